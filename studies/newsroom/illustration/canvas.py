@@ -22,15 +22,18 @@ class Palette(NamedTuple):
     gold: str
 
 
-PALETTES = (
+WATERY_PALETTES = (
     Palette("#f0dcb4", "#a9bfa8", "#5f9490", "#2f6470", "#1c3644", "#d4573b", "#e9a93f"),
     Palette("#c9dde0", "#93b7c4", "#5a88a6", "#33587e", "#1d2f4d", "#df6547", "#f0bd55"),
+    Palette("#b9d8cb", "#86b8ab", "#4a8f89", "#28626a", "#173942", "#e2714b", "#f3cb6b"),
+)
+PALETTES = (
+    *WATERY_PALETTES,
     Palette("#f4cdb4", "#dfa08e", "#ab6f7c", "#654766", "#322a45", "#cf4f3e", "#f2b84f"),
     Palette("#e6e3bd", "#b4c08a", "#769763", "#3f6a52", "#203d36", "#cd5a34", "#e8ad3c"),
-    Palette("#f1c66e", "#dc9c55", "#5f8d86", "#35626a", "#213841", "#bf4630", "#f9e2a6"),
+    Palette("#f6da94", "#c4bb84", "#5f8d86", "#35626a", "#213841", "#bf4630", "#e8962f"),
     Palette("#eed3cb", "#b9b1c6", "#7d86ad", "#49548a", "#252b52", "#dc6250", "#efb650"),
-    Palette("#b9d8cb", "#86b8ab", "#4a8f89", "#28626a", "#173942", "#e2714b", "#f3cb6b"),
-    Palette("#f2dfc2", "#e0b283", "#c37c54", "#814a3e", "#3b2a2e", "#2f7a7c", "#e9a83c"),
+    Palette("#f2dfc2", "#d9b592", "#8c9a94", "#52626e", "#3b2a2e", "#c2532f", "#e9a83c"),
     Palette("#eba688", "#d17f6b", "#557a88", "#34546b", "#1f3045", "#b23c33", "#f7d489"),
     Palette("#dddfd5", "#adbab4", "#728c8e", "#435c68", "#232f3b", "#cc4a3a", "#e7b142"),
 )
@@ -42,6 +45,7 @@ class Canvas:
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
         self.palette = rng.choice(PALETTES)
+        self.mirrored = self.chance()
         self._parts: list[str] = []
 
     def between(self, low: int, high: int) -> int:
@@ -87,8 +91,8 @@ class Canvas:
         yield
         self._parts.append("</g>")
 
-    def svg(self, *, mirrored: bool) -> str:
-        mirror = f' transform="matrix(-1 0 0 1 {WIDTH} 0)"' if mirrored else ""
+    def svg(self) -> str:
+        mirror = f' transform="matrix(-1 0 0 1 {WIDTH} 0)"' if self.mirrored else ""
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}"'
             ' preserveAspectRatio="xMidYMid slice">'

@@ -16,7 +16,7 @@ def sky(c: Canvas, x: int, y: int) -> None:
             for angle in range(c.between(0, 29), 360, 30)
         )
         c.shape(rays, PAPER, 0.28)
-    c.disc(x, y, radius, c.rng.choice((p.gold, p.gold, p.accent)))
+    c.disc(x, y, radius, p.accent if kind == 3 else p.gold)
     if kind > 1:
         cloud(c, x + c.between(0, 40), y + 28)
         cloud(c, (x + 260) % 520, c.between(70, 120))

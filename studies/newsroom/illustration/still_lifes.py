@@ -49,6 +49,20 @@ def heartbeat(c: Canvas) -> None:
         c.line(f"M-400 0H-70l16-22 20 44 26-{c.between(70, 90)}L20 56 42-14 54 0H400", PAPER, 7)
 
 
+def stethoscope(c: Canvas) -> None:
+    p = c.palette
+    c.backdrop(c.rng.choice((p.sky, p.far)))
+    c.disc(c.between(230, 370), 200, c.between(150, 180), PAPER, 0.55)
+    c.line("".join(f"M{x} {c.between(70, 330)}h36m-18-18v36" for x in (40, 520)), p.mid, 12, rounded=False)
+    with c.at(290, 200, turn=c.between(-18, 18)):
+        c.line("M-92-122q-40-6-32 50l6 34M-38-122q40-6 32 50l-6 34", p.ink, 7)
+        tubing = "M-118-40c10 84 96 84 106 0M-65 24v36c0 100 170 100 170 0V0"
+        c.line(tubing, c.rng.choice((p.accent, p.deep)), 14)
+        c.line("M-90-122h0M-40-122h0", p.ink, 20)
+        for radius, colour in ((44, p.ink), (34, PAPER), (22, p.gold)):
+            c.disc(105, -30, radius, colour)
+
+
 def glassware(c: Canvas) -> None:
     p, x = c.palette, c.between(150, 175)
     spotlit(c, 330)
@@ -145,6 +159,7 @@ def coins(c: Canvas) -> None:
 
 def globe(c: Canvas) -> None:
     p = c.palette
+    c.mirrored = False  # The continents have a right way round.
     spotlit(c, 345)
     c.shape("M294 300h12v26q46 2 52 26H242q6-24 52-26z", p.accent)
     with c.at(300, 178, turn=c.between(10, 32)):
@@ -168,33 +183,6 @@ def books(c: Canvas) -> None:
         x += width + 3
     _sprig(c, x + 75, 262, c.between(2, 3), p.deep, 0.9, c.between(-8, 8))
     c.shape(f"M{x + 37} 262h76l-12 68h-52z", p.accent)
-
-
-def stage(c: Canvas) -> None:
-    p, x = c.palette, c.between(265, 335)
-    c.backdrop(p.ink)
-    c.rect(0, 305, 600, 95, p.deep)
-    c.shape(f"M{x - 20} 0h40l110 325h-260z", p.sky, 0.4)
-    c.shape(f"M{x - 130} 325a130 24 0 1 0 0-1z", p.sky)
-    with c.at(x, 325, turn=c.between(-9, 9)):
-        if c.chance():
-            c.shape(
-                "M0-14c-66 0-58-56-34-70q8-14-2-24c-18-26 6-46 36-46s54 20 36 46q-10 10-2 24C58-70 66-14 0-14", p.gold
-            )
-            c.line("M0 0v-52m0-56v-112m-9 8h18M-11-66h22M-21-88q-6 12-2 26M21-88q6 12 2 26", p.ink, 5)
-            c.line("M0-112v-96", p.ink, 11)
-        else:
-            c.shape("M-62-190q62 24 124 0v70C62-70 30-40 0-40s-62-30-62-80z", p.gold)
-            c.shape("M-44-136q16-22 32 0zM12-136q16-22 32 0zM-30-100h60a30 30 0 0 1-60 0", p.ink)
-    c.shape("M0 0h190q-10 170-110 240q30 60 30 115H0zM600 0H410q10 170 110 240q-30 60-30 115h110z", p.accent)
-    c.shape(
-        "M50 0h24q0 150-40 240zM120 0h24Q130 160 56 240Q116 130 120 0"
-        "M550 0h-24q0 150 40 240zM480 0h-24q14 160 88 240Q484 130 480 0",
-        p.ink,
-        0.25,
-    )
-    c.shape(f"M0 0v34{'q50 46 100 0' * 6}V0z", p.gold)
-    c.line("M20 392H600", p.ink, 56, "0 62")
 
 
 def geometry(c: Canvas) -> None:

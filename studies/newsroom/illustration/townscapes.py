@@ -1,7 +1,7 @@
-"""Scenes of buildings, vehicles and playing fields."""
+"""Scenes of buildings and vehicles."""
 
-from .canvas import PAPER, Canvas, polar
-from .motifs import birds, ridge, sea, sky, tree, waves
+from .canvas import PAPER, Canvas
+from .motifs import ridge, sea, sky, tree, waves
 
 
 def _rooftops(c: Canvas, lowest: int, colour: str) -> None:
@@ -119,54 +119,3 @@ def open_road(c: Canvas) -> None:
         c.line("M-150-44H140", p.gold, 4, rounded=False)
         c.line("M-88 0h0M92 0h0", p.ink, 52)
         c.line("M-88 0h0M92 0h0", p.sky, 20)
-
-
-def bicycle(c: Canvas) -> None:
-    p = c.palette
-    sky(c, c.between(130, 470), c.between(95, 140))
-    birds(c, c.between(120, 400), 70)
-    ridge(c, 265, c.between(40, 90), p.far)
-    with c.at(300, 272, turn=c.between(-8, 3)):
-        c.rect(-340, 70, 680, 130, p.deep)
-        for hub in (-105, 105):
-            c.disc(hub, 0, 66, PAPER, 0.5)
-            spokes = ("M{} {}L{} {}".format(*polar(hub, 0, 64, a), *polar(hub, 0, -64, a)) for a in range(0, 180, 30))
-            c.line("".join(spokes), p.mid, 1.5)
-            c.ring(hub, 0, 67, p.ink, 8)
-        c.line("M-105 0h88l-32-104zM-17 0L76-92M-49-104H72M105 0L66-126", p.accent, 9)
-        c.line("M-49-104l-5-18m-18-2h38M66-126h26c26 2 22 34 0 34M-17 0l14 26h14", p.ink, 8)
-        c.disc(-17, 0, 15, p.ink)
-
-
-def running_track(c: Canvas) -> None:
-    p = c.palette
-    c.backdrop(p.deep)
-    with c.at(c.between(270, 330), c.between(190, 230), turn=c.between(-35, 20)):
-        bend = "M-480 {0}H0a9 9 0 0 0 0-{1}H-480"
-        c.line(bend.format(135, 270), p.accent, 140)
-        c.shape(bend.format(65, 130), p.mid)
-        c.line("".join(bend.format(radius, 2 * radius) for radius in range(65, 206, 28)), PAPER, 2.5)
-        c.line("M-120 65v140", PAPER, 16, "7", rounded=False)
-        for lane, colour in enumerate(c.shuffled(p.gold, PAPER, p.ink, p.sky)):
-            radius, angle = 79 + 28 * lane, c.between(-70, 30)
-            x, y = polar(0, 0, radius, angle)
-            c.line("M{} {}A{} {} 0 0 1 {} {}".format(x, y, radius, radius, *polar(0, 0, radius, angle + 32)), colour, 5)
-            c.disc(x, y, 12, colour)
-
-
-def pitch(c: Canvas) -> None:
-    p = c.palette
-    c.backdrop(p.mid)
-    with c.at(c.between(250, 320), c.between(170, 220), turn=c.between(-28, 28)):
-        c.line("M-480 0H480", p.deep, 900, "60", rounded=False)
-        c.line("M-110-420V420M400-150H150v300H400M400-70H250V70H400M150-50a64 64 0 0 0 0 100", p.sky, 4)
-        c.ring(-110, 0, 80, p.sky, 4)
-    with c.at(c.between(250, 380), c.between(170, 230), c.between(100, 135) / 100):
-        c.disc(14, 16, 72, p.ink, 0.45)
-        c.line("M-92 10l-110 44M-78 46l-70 28M-92-28l-60 24", p.gold, 8)
-        c.disc(0, 0, 72, PAPER)
-        start, panel = c.between(0, 71), c.rng.choice((p.ink, p.accent))
-        for corner in range(5):
-            with c.at(0, 0, turn=start + 72 * corner):
-                c.shape("M0 2L-16-20 0-28l16 8zM0-50l-22-13 2-6q20-6 40 0l2 6z", panel)
-                c.line("M0-26v-26M22-63l31 22", panel, 2)
