@@ -1,0 +1,1 @@
+"""Studies of explained news recommendations, from protocol to results."""

@@ -1,0 +1,29 @@
+from studies.models.events import Answer, Area, BackgroundClick, Click, Exposure, Passage, Rating
+from studies.models.job import Job, JobError
+from studies.models.newsroom import Article, Collection, LoggedClick
+from studies.models.participant import Assignment, Erasure, Invitation, Participant
+from studies.models.study import AuditEntry, Cohort, PoolEntry, ProtocolVersion, Study
+
+__all__ = [
+    "Answer",
+    "Area",
+    "Article",
+    "Assignment",
+    "AuditEntry",
+    "BackgroundClick",
+    "Click",
+    "Cohort",
+    "Collection",
+    "Erasure",
+    "Exposure",
+    "Invitation",
+    "Job",
+    "JobError",
+    "LoggedClick",
+    "Participant",
+    "Passage",
+    "PoolEntry",
+    "ProtocolVersion",
+    "Rating",
+    "Study",
+]

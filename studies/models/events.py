@@ -1,0 +1,159 @@
+"""The event log: what each participant was shown, and what they did."""
+
+from django.db import models
+
+from studies.models.newsroom import Article
+from studies.models.participant import Participant
+from studies.models.study import Cohort
+
+CITED_READER = "{reader}"
+
+
+class Passage(models.Model):
+    """One participant's time in one step. A step that did not apply to them has none."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="passages", db_index=False)
+    step = models.CharField(max_length=40)
+    period = models.PositiveSmallIntegerField(null=True)
+    condition = models.CharField(max_length=40, blank=True)
+    version = models.PositiveIntegerField()
+    started_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True, help_text="When its clock or date ends it, whether or not they return.")
+    ended_at = models.DateTimeField(null=True)
+    ended_by = models.CharField(
+        max_length=20, blank=True, help_text="done, an ending rule, researcher, missed, or the status they left with."
+    )
+    active_seconds = models.FloatField(default=0, help_text="Set when it ends.")
+    trials_planned = models.PositiveIntegerField(null=True)
+    trials_drawn = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "step"], name="one_passage_per_step")]
+
+
+class Exposure(models.Model):
+    """One card placed in one participant's list, or one frozen rating trial."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="exposures", db_index=False)
+    article = models.ForeignKey(Article, models.PROTECT, related_name="+")
+    step = models.CharField(max_length=40)
+    period = models.PositiveSmallIntegerField(null=True, help_text="Empty in a run-in and in trials.")
+    condition = models.CharField(max_length=40, blank=True)
+    version = models.PositiveIntegerField()
+    time = models.DateTimeField()
+    visit = models.PositiveIntegerField()
+    draw = models.PositiveIntegerField(help_text="Cards placed together share a draw.")
+    slot = models.PositiveSmallIntegerField(help_text="From 1. In trials, the order of the first round.")
+    rank = models.PositiveIntegerField(null=True, help_text="From 1, among the articles not yet opened.")
+    score = models.FloatField(null=True)
+    ranker = models.CharField(max_length=40, blank=True)
+    style = models.CharField(max_length=10, blank=True, help_text="A trial's style or meta path; empty on cards.")
+    kind = models.CharField(max_length=40, blank=True, help_text="The explanation's; empty when there was none.")
+    text = models.TextField(blank=True, help_text="Holds {reader} where the cited participant is named.")
+    evidence = models.JSONField(default=list, help_text="One object a reason: path, count, contribution, article id…")
+    cited = models.ForeignKey(Participant, models.SET_NULL, null=True, related_name="+", db_index=False)
+    available = models.CharField(max_length=100, blank=True, help_text="The kinds that had evidence, joined by |.")
+    drawn = models.CharField(max_length=40, blank=True)
+    probability = models.FloatField(null=True)
+    shown = models.BooleanField(help_text="Whether the explanation was on the page.")
+    display = models.CharField(max_length=4, help_text="none, text, bar or both.")
+    placement = models.CharField(max_length=14, blank=True)
+    seen_at = models.DateTimeField(null=True, help_text="When it had been half on screen for a second.")
+    popup_opens = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "draw", "slot"], name="one_card_per_slot")]
+        indexes = [models.Index(fields=["cited"], condition=models.Q(cited__isnull=False), name="exposures_by_cited")]
+
+
+class Click(models.Model):
+    """The first opening, or choosing, of an article from a list."""
+
+    exposure = models.OneToOneField(Exposure, models.CASCADE, related_name="click")
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="clicks", db_index=False)
+    sequence = models.PositiveIntegerField()
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="clicks", db_index=False)
+    article = models.ForeignKey(Article, models.PROTECT, related_name="+", db_index=False)
+    visit = models.PositiveIntegerField()
+    time = models.DateTimeField()
+    late = models.BooleanField(default=False, help_text="After the end of the phase that showed the card.")
+    active_ms = models.PositiveIntegerField(null=True, help_text="Empty without JavaScript.")
+    scroll_depth = models.FloatField(null=True, help_text="From 0 to 1.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["cohort", "sequence"], name="one_click_per_sequence"),
+            models.UniqueConstraint(fields=["participant", "article"], name="one_click_per_article"),
+        ]
+
+
+class Rating(models.Model):
+    class Kind(models.TextChoices):
+        ARTICLE = "article"  # under an article in a reading phase
+        EXPLANATION = "explanation"  # E of a paired rating
+        ACTUAL = "actual"  # A of a paired rating
+        STYLE = "style"
+
+    exposure = models.ForeignKey(Exposure, models.CASCADE, related_name="ratings", db_index=False)
+    kind = models.CharField(max_length=11, choices=Kind)
+    value = models.PositiveSmallIntegerField(help_text="From 1 to points.")
+    points = models.PositiveSmallIntegerField()
+    version = models.PositiveIntegerField()
+    time = models.DateTimeField()
+    response_ms = models.BigIntegerField(null=True, help_text="In trials: since the rating before, or the start.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["exposure", "kind"], name="one_rating_per_kind")]
+
+
+class Answer(models.Model):
+    """One row an item, or one for each option chosen. A skipped item has a row with no number and no text."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="answers", db_index=False)
+    step = models.CharField(max_length=40)
+    item = models.CharField(max_length=40)
+    part = models.PositiveSmallIntegerField(default=0, help_text="Tells a multiple choice's rows apart.")
+    position = models.PositiveSmallIntegerField(help_text="On the page, from 1.")
+    period = models.PositiveSmallIntegerField(null=True, help_text="Of the reading phase before it.")
+    condition = models.CharField(max_length=40, blank=True)
+    number = models.FloatField(null=True, help_text="As typed, or the option's number from 1, not reversed.")
+    text = models.TextField(blank=True, help_text="As typed, or the option's label.")
+    passed = models.BooleanField(null=True, help_text="Empty unless the item is a check.")
+    version = models.PositiveIntegerField()
+    time = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "step", "item", "part"], name="one_answer_per_item")
+        ]
+
+
+class Area(models.Model):
+    """Where a card or its explanation was, from `browser_time` until its next row. CSS pixels in the viewport."""
+
+    exposure = models.ForeignKey(Exposure, models.CASCADE, related_name="areas", db_index=False)
+    part = models.CharField(max_length=11, help_text="card or explanation.")
+    browser_time = models.DateTimeField(help_text="By the participant's computer, as an eye tracker's times are.")
+    x = models.FloatField()
+    y = models.FloatField()
+    width = models.FloatField(help_text="0 while it is hidden or gone.")
+    height = models.FloatField()
+    viewport_width = models.FloatField()
+    viewport_height = models.FloatField()
+    screen_x = models.FloatField(help_text="The viewport's corner on the screen.")
+    screen_y = models.FloatField()
+    pixel_ratio = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["exposure", "part", "browser_time"], name="one_area_per_time")]
+
+
+class BackgroundClick(models.Model):
+    """A cohort's own copy of its background, with times shifted to end where it starts."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="background")
+    reader = models.CharField(max_length=100, blank=True, help_text="Empty for a participant of an earlier cohort.")
+    participant = models.ForeignKey(Participant, models.CASCADE, null=True, related_name="+")
+    session = models.CharField(max_length=100, blank=True)
+    article = models.ForeignKey(Article, models.PROTECT, related_name="+", db_index=False)
+    time = models.DateTimeField()

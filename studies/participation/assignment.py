@@ -1,0 +1,37 @@
+"""Seeded permuted blocks, each holding every group once."""
+
+from django.db.models import Max
+
+from studies.models import Assignment, Cohort, Participant
+from studies.participation.randomness import generator
+from studies.protocol import Protocol
+
+
+def group_at(protocol: Protocol, place: int) -> str:
+    """Anyone with the protocol can recompute the whole sequence."""
+    block, position = divmod(place, len(protocol.groups))
+    names = [group.name for group in protocol.groups]
+    generator(protocol.seed, "block", block).shuffle(names)
+    return names[position]
+
+
+def is_full(cohort: Cohort) -> bool:
+    cap = cohort.protocol.recruitment.cap
+    return cap is not None and cohort.assignments.filter(state=Assignment.State.HELD).count() >= cap
+
+
+def take_place(cohort: Cohort) -> int:
+    """The lowest freed place, or the next new one. The caller holds the cohort's row lock."""
+    freed = cohort.assignments.filter(state=Assignment.State.FREE).order_by("place").first()
+    if freed:
+        cohort.assignments.filter(pk=freed.pk).update(state=Assignment.State.REUSED)
+        return freed.place
+    last = cohort.assignments.filter(state=Assignment.State.HELD).aggregate(last=Max("place"))["last"]
+    return 0 if last is None else int(last) + 1
+
+
+def free_place(participant: Participant) -> None:
+    """Once someone has seen a condition, it may be why they left, so their place stays taken."""
+    if participant.exposed_at is None:
+        held = Assignment.objects.filter(participant=participant, state=Assignment.State.HELD)
+        held.update(state=Assignment.State.FREE)

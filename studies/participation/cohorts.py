@@ -1,0 +1,103 @@
+"""Starting a cohort: its protocol, its pool and its background are all fixed at that moment."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from itertools import chain, islice, zip_longest
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from studies.models import Article, BackgroundClick, Click, Cohort, Collection, PoolEntry, Study
+from studies.newsroom.simulated_log import simulated_log
+from studies.protocol import Protocol, ProtocolError
+
+MAX_BACKGROUND_CLICKS = 100_000  # the latest; every worker replays them when it starts
+
+
+def start_cohort(study: Study, kind: str, now: datetime, note: str = "") -> Cohort:
+    """Runs the design as last saved. It makes no preflight checks."""
+    protocol = study.protocol
+    collection = Collection.objects.filter(name=protocol.collection).first()
+    if collection is None:
+        raise ProtocolError(f"there is no collection “{protocol.collection}”; import articles into it first")
+    pool = pool_ids(protocol, now)
+    background = background_clicks(study, protocol, pool)
+    shift = now - background[-1].time if background else timedelta()
+    with transaction.atomic():
+        cohort = Cohort.objects.create(study=study, collection=collection, kind=kind, started_at=now, note=note)
+        cohort.versions.create(number=1, design=protocol.as_json(), created_at=now)
+        if protocol.pool.size:
+            PoolEntry.objects.bulk_create(PoolEntry(cohort=cohort, article_id=article) for article in pool)
+        for click in background:
+            click.cohort, click.time = cohort, click.time + shift
+        BackgroundClick.objects.bulk_create(background)
+    return cohort
+
+
+def offered_articles(protocol: Protocol, now: datetime) -> QuerySet[Article]:
+    """What the pool's category and age limits allow, before any limit on its size."""
+    articles = Article.objects.filter(collection__name=protocol.collection, state=Article.State.VISIBLE)
+    if protocol.pool.categories:
+        articles = articles.filter(category__in=protocol.pool.categories)
+    if oldest := protocol.pool.oldest(now):
+        articles = articles.exclude(published__lt=oldest)
+    return articles
+
+
+def pool_ids(protocol: Protocol, now: datetime) -> list[int]:
+    """The newest of each category in turn, so that a small pool still has every topic."""
+    by_category = defaultdict(list)
+    newest_first = offered_articles(protocol, now).order_by(F("published").desc(nulls_last=True), "id")
+    for article, category in newest_first.values_list("id", "category"):
+        by_category[category].append(article)
+    in_turn = filter(None, chain.from_iterable(zip_longest(*by_category.values())))
+    return list(islice(in_turn, protocol.pool.size))
+
+
+def background_clicks(study: Study, protocol: Protocol, pool: list[int]) -> list[BackgroundClick]:
+    """Unsaved and oldest first. Raises ProtocolError when the named background is not there."""
+    match protocol.evidence.background:
+        case "none":
+            return []
+        case "simulated":
+            clicks = _simulated(protocol, pool)
+        case "log":
+            clicks = _logged(protocol)
+        case _:
+            clicks = _earlier(study, protocol)
+    if not clicks:
+        raise ProtocolError(
+            f"the background ({protocol.evidence.background}) has no clicks on “{protocol.collection}”; "
+            "collect or import them first, or choose another background"
+        )
+    return sorted(clicks, key=lambda click: click.time)
+
+
+def _simulated(protocol: Protocol, pool: list[int]) -> list[BackgroundClick]:
+    articles = Article.objects.filter(id__in=pool[:1000]).order_by("id").only("category", "locations", "keywords")
+    log = simulated_log(list(articles), protocol.evidence.simulated_readers, protocol.seed)
+    return [
+        BackgroundClick(reader=reader, session=session, article_id=article, time=time)
+        for reader, session, article, time in log
+    ]
+
+
+def _logged(protocol: Protocol) -> list[BackgroundClick]:
+    logged = Collection.objects.get(name=protocol.collection).logged_clicks.order_by("-time", "-id")
+    rows = logged.values("reader", "session", "article_id", "time")[:MAX_BACKGROUND_CLICKS]
+    return [BackgroundClick(**row) for row in reversed(list(rows))]
+
+
+def _earlier(study: Study, protocol: Protocol) -> list[BackgroundClick]:
+    slug = protocol.evidence.study or study.slug
+    source = Study.objects.filter(slug=slug).first()
+    # One message for both cases, since a researcher must not learn that another's study exists.
+    if source is None or not (source == study or study.may_draw_on(source)):
+        raise ProtocolError(f"you have no study “{slug}” to use as the background")
+    cohort = source.cohort(Cohort.Kind.PILOT if protocol.evidence.background == "pilot" else Cohort.Kind.REAL)
+    clicks = Click.objects.filter(cohort=cohort, cohort__collection__name=protocol.collection).order_by("-sequence")
+    rows = clicks.values_list("participant_id", "visit", "article_id", "time")[:MAX_BACKGROUND_CLICKS]
+    return [
+        BackgroundClick(participant_id=participant, session=str(visit), article_id=article, time=time)
+        for participant, visit, article, time in reversed(list(rows))
+    ]

@@ -1,0 +1,114 @@
+"""The step cursor: the server alone decides where a participant is."""
+
+from datetime import datetime
+
+from django.utils.datastructures import MultiValueDict
+
+from studies.models import Cohort, Participant, Passage
+from studies.participation.assignment import free_place
+from studies.participation.steps import behaviour_of
+from studies.participation.steps.base import Ending
+from studies.participation.turn import Screen, Turn, take_turn
+from studies.protocol.steps import Debrief, Finish, Reading, Timed
+
+Status = Participant.Status
+
+
+def current_screen(participant: Participant, now: datetime) -> Screen:
+    """Moves past any step whose time is up, then says what to show."""
+
+    def show(turn: Turn) -> Screen:
+        _catch_up(turn)
+        while not isinstance(outcome := behaviour_of(turn.step).show(turn, turn.step), Screen):
+            _end_step(turn, outcome)
+        return outcome
+
+    return take_turn(participant, now, show)
+
+
+def submit(participant: Participant, data: MultiValueDict[str, str], now: datetime) -> Screen | None:
+    """Takes the current step's form. A screen comes back when it was refused; a form of an earlier step is ignored."""
+
+    def take(turn: Turn) -> Screen | None:
+        if data.get("step") != turn.step.name:
+            return None
+        if data.get("action") == "skip" and turn.cohort.kind == Cohort.Kind.PREVIEW:
+            outcome: Screen | Ending | None = Ending("researcher") if turn.is_active else None
+        elif turn.is_active and turn.cohort.state == Cohort.State.CLOSED:
+            outcome = None
+        else:
+            outcome = behaviour_of(turn.step).submit(turn, turn.step, data)
+        if isinstance(outcome, Ending):
+            _end_step(turn, outcome)
+            return None
+        return outcome
+
+    return take_turn(participant, now, take)
+
+
+def leave(participant: Participant, status: Status, now: datetime) -> None:
+    """Ends someone's part early, as withdrawn or stopped, and takes them to the debrief."""
+
+    def end(turn: Turn) -> None:
+        if turn.is_active:
+            _end_step(turn, Ending(status, leaving=status))
+
+    take_turn(participant, now, end, present=False)
+
+
+def move_on(participant: Participant, step: str, now: datetime) -> None:
+    """The researcher ends the named step for one person, who meets the next when they return."""
+
+    def mark(turn: Turn) -> None:
+        if turn.is_active and turn.step.name == step:
+            with turn.saving():
+                turn.state["released"] = now.isoformat()
+
+    take_turn(participant, now, mark, present=False)
+
+
+def enter_step(turn: Turn, index: int) -> None:
+    """Enters the first step from `index` on that applies. Call it while saving."""
+    participant = turn.participant
+    participant.step, participant.step_state, participant.active_seconds = index, {}, 0
+    participant.step_started_at = turn.now
+    while not behaviour_of(turn.step).applies(turn, turn.step):
+        participant.step += 1
+    step = turn.step
+    if turn.is_active and isinstance(step, Debrief | Finish):
+        participant.status, participant.ended_at = Status.FINISHED, turn.now
+    period, condition = turn.period_and_condition() if isinstance(step, Reading) else (None, "")
+    Passage.objects.create(
+        participant=participant,
+        step=step.name,
+        period=period,
+        condition=condition,
+        version=turn.cohort.version,
+        started_at=turn.now,
+        due_at=step.due(turn.now) if isinstance(step, Timed) else None,
+    )
+
+
+def _catch_up(turn: Turn) -> None:
+    if turn.is_active and turn.cohort.state == Cohort.State.CLOSED:
+        _end_step(turn, Ending(Status.STOPPED, at=turn.cohort.closed_at, leaving=Status.STOPPED))
+    elif turn.is_active and "released" in turn.state:
+        _end_step(turn, Ending("researcher", at=datetime.fromisoformat(turn.state["released"])))
+
+
+def _end_step(turn: Turn, ending: Ending) -> None:
+    participant = turn.participant
+    with turn.saving():
+        if ending.record:
+            ending.record()
+        Passage.objects.filter(participant=participant, step=turn.step.name).update(
+            ended_at=max(ending.at or turn.now, participant.step_started_at),
+            ended_by=ending.reason,
+            active_seconds=participant.active_seconds,
+        )
+        following = participant.step + 1
+        if ending.leaving:
+            participant.status, participant.ended_at = ending.leaving, ending.at or turn.now
+            free_place(participant)
+            following = sum(not isinstance(step, Debrief | Finish) for step in turn.protocol.steps)
+        enter_step(turn, following)

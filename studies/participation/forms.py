@@ -1,0 +1,101 @@
+"""The forms that participants fill in."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django import forms
+from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from studies.protocol.questions import Item
+
+MAX_ANSWER_LENGTH = 5_000
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    chosen: bool
+
+
+def options_of(labels: Sequence[str], chosen: Sequence[str]) -> list[Option]:
+    return [Option(str(number), label, str(number) in chosen) for number, label in enumerate(labels, 1)]
+
+
+class LikertForm:
+    """One rating. It is on the busiest pages, where building a Django form would cost more than the page itself."""
+
+    def __init__(
+        self,
+        question: str,
+        labels: Sequence[str],
+        data: MultiValueDict[str, str] | None = None,
+        initial: int | None = None,
+    ) -> None:
+        self.question, self.is_bound = question, data is not None
+        self.options = options_of(labels, [str(initial if data is None else data.get("rating"))])
+
+    def is_valid(self) -> bool:
+        return any(option.chosen for option in self.options)
+
+    @property
+    def value(self) -> int:
+        return next(int(option.value) for option in self.options if option.chosen)
+
+    @property
+    def error(self) -> str:
+        return _("Choose a rating.") if self.is_bound and not self.is_valid() else ""
+
+
+class Question(NamedTuple):
+    item: Item
+    field: forms.BoundField
+    options: list[Option]
+
+
+class QuestionnaireForm(forms.Form):
+    """Fields are named q-<item>, so that no item's name can clash with the form's own."""
+
+    def __init__(self, items: Sequence[Item], data: MultiValueDict[str, str] | None = None) -> None:
+        super().__init__(data, prefix="q")
+        self.items = items
+        self.fields.update((item.name, _field(item)) for item in items)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        chosen = self.data.getlist if isinstance(self.data, MultiValueDict) else lambda name: []
+        return [
+            Question(item, self[item.name], options_of(item.options, chosen(self.add_prefix(item.name))))
+            for item in self.items
+        ]
+
+
+def _field(item: Item) -> forms.Field:
+    shared: dict[str, Any] = {"required": item.required, "error_messages": {"required": _("Answer this question.")}}
+    choices = list(enumerate(item.options, 1))
+    match item.kind:
+        case "text":
+            return forms.CharField(max_length=MAX_ANSWER_LENGTH, widget=forms.Textarea({"rows": 4}), **shared)
+        case "number":
+            return forms.FloatField(min_value=item.minimum, max_value=item.maximum, **shared)
+        case "multiple":
+            return forms.TypedMultipleChoiceField(choices=choices, coerce=int, **shared)
+    return forms.TypedChoiceField(choices=choices, coerce=int, empty_value=None, **shared)
+
+
+class InterestsForm(forms.Form):
+    def __init__(self, topics: Sequence[str], minimum: int, data: MultiValueDict[str, str] | None = None) -> None:
+        super().__init__(data)
+        self.minimum = min(minimum, len(topics))
+        self.fields["interests"] = forms.MultipleChoiceField(choices=[(t, t) for t in topics], required=False)
+        chosen = data.getlist("interests") if data else []
+        self.options = [Option(topic, topic, topic in chosen) for topic in topics]
+
+    def clean_interests(self) -> list[str]:
+        chosen = sorted(set(self.cleaned_data["interests"]))
+        if len(chosen) < self.minimum:
+            message = ngettext("Pick at least {count} topic.", "Pick at least {count} topics.", self.minimum)
+            raise forms.ValidationError(message.format(count=self.minimum))
+        return chosen

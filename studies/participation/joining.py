@@ -1,0 +1,100 @@
+"""From a link to a participant. Nothing about a visitor is stored until they consent."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from studies.models import Cohort, Participant
+from studies.models.participant import hash_token, new_token
+from studies.participation.assignment import group_at, is_full, take_place
+from studies.participation.cursor import enter_step
+from studies.participation.randomness import derive_seed
+from studies.participation.turn import Turn
+from studies.protocol.steps import Consent, Interests
+
+
+class CannotJoin(Exception):
+    """Says why, in the visitor's language."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What a visitor brings. It travels in the consent form, signed, so that a double click joins once."""
+
+    token: str = field(default_factory=new_token)
+    panel_id: str = ""
+    panel_details: dict[str, str] = field(default_factory=dict)
+    version: int | None = None  # of the consent text that they read
+    group: str = ""  # chosen in a preview; everyone else is assigned
+    identity: str = ""  # seeds their draws in place of the token, so that a simulation can be repeated
+
+
+def check_admission(cohort: Cohort, arrival: Arrival, now: datetime) -> None:
+    recruitment = cohort.protocol.recruitment
+    if arrival.panel_id and cohort.participants.filter(panel_id=arrival.panel_id).exists():
+        raise CannotJoin(
+            _(
+                "You have already started this study. To carry on, use the browser that you started in, or your "
+                "personal link. If you have neither, ask the researcher for a new link."
+            )
+        )
+    if cohort.state == Cohort.State.CLOSED:
+        raise CannotJoin(_("This study has ended."))
+    if cohort.state == Cohort.State.PAUSED:
+        raise CannotJoin(_("This study is not taking new participants at the moment. Please try again later."))
+    if cohort.kind != Cohort.Kind.REAL:
+        return
+    if recruitment.opens and now < recruitment.opens:
+        raise CannotJoin(_("This study has not started yet. Please try again later."))
+    if (recruitment.closes and now >= recruitment.closes) or is_full(cohort):
+        raise CannotJoin(_("This study is no longer taking new participants."))
+    if recruitment.source != "open" and not arrival.panel_id:
+        raise CannotJoin(_("This link is incomplete. Please use the whole link from your invitation or your panel."))
+
+
+def join(cohort: Cohort, arrival: Arrival, now: datetime, interests: list[str] | None = None) -> Participant:
+    """Creates the participant who consented, or returns the one that this same arrival already made."""
+    token_hash = hash_token(arrival.token)
+    with transaction.atomic():
+        cohort.refresh_from_db(from_queryset=Cohort.objects.select_for_update(no_key=True))
+        if known := cohort.participants.filter(token_hash=token_hash).first():
+            return known
+        check_admission(cohort, arrival, now)
+        protocol, place = cohort.protocol, take_place(cohort)
+        participant = Participant.objects.create(
+            cohort=cohort,
+            token_hash=token_hash,
+            panel_id=arrival.panel_id,
+            panel_details=arrival.panel_details,
+            seed=derive_seed(protocol.seed, arrival.identity or token_hash),
+            group=arrival.group or group_at(protocol, place),
+            consent_version=arrival.version or cohort.version,
+            interests=interests or [],
+            joined_at=now,
+            last_seen_at=now,
+            step_started_at=now,
+        )
+        cohort.assignments.create(place=place, group=participant.group, participant=participant)
+        if protocol.recruitment.source == "invitation":
+            cohort.invitations.filter(token_hash=token_hash).update(used=True)
+        on_consent_page = (
+            isinstance(step, Consent) or (isinstance(step, Interests) and step.with_consent) for step in protocol.steps
+        )
+        turn = Turn(participant, now)
+        with turn.saving():
+            enter_step(turn, sum(on_consent_page))
+    return participant
+
+
+def count_refusal(cohort: Cohort) -> None:
+    Cohort.objects.filter(pk=cohort.pk).update(refusals=F("refusals") + 1)
+
+
+def reissue_token(participant: Participant) -> str:
+    """A new personal link's secret. The old link and cookie stop working."""
+    token = new_token()
+    Participant.objects.filter(pk=participant.pk).update(token_hash=hash_token(token))
+    return token

@@ -1,0 +1,35 @@
+"""Everything stored about one participant, for them to download."""
+
+from typing import Any
+
+from studies.models import Area, Participant, Rating
+
+PROFILE = ("code", "panel_id", "panel_details", "consent_version", "interests", "status", "joined_at", "ended_at")
+BLINDED = ("period", "condition", "ranker", "style", "kind", "text", "evidence", "shown", "display", "placement")
+
+
+def own_data(participant: Participant) -> dict[str, Any]:
+    """Until their part has ended, it leaves out their conditions and the trials ahead, which would spoil the study."""
+    ended = participant.status != Participant.Status.ACTIVE
+    cards = participant.exposures.all() if ended else participant.exposures.filter(style="")
+    return {
+        "participant": {name: getattr(participant, name) for name in (*PROFILE, *(("group",) if ended else ()))},
+        "consent": participant.cohort.protocol_at(participant.consent_version).consent.text,
+        "steps": list(participant.passages.order_by("id").values("step", "started_at", "ended_at", "active_seconds")),
+        "stories_shown": list(
+            cards.order_by("id").values(
+                "id", "article__title", "step", "time", "slot", "seen_at", "popup_opens", *(BLINDED if ended else ())
+            )
+        ),
+        "stories_opened": list(
+            participant.clicks.order_by("id").values("exposure", "article__title", "time", "active_ms", "scroll_depth")
+        ),
+        # A given rating is never shown again while its pair is still to come.
+        "ratings": list(
+            Rating.objects.filter(exposure__in=cards)
+            .order_by("id")
+            .values("exposure", "kind", "value", "points", "time")
+        ),
+        "answers": list(participant.answers.order_by("id").values("step", "item", "number", "text", "time")),
+        "screen_areas": list(Area.objects.filter(exposure__in=cards).order_by("id").values()) if ended else [],
+    }

@@ -1,0 +1,1 @@
+"""The views that participants reach."""

@@ -1,0 +1,134 @@
+"""What every participant's page shares: who is asking, their language, and what happens when saving fails."""
+
+import logging
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec
+from zoneinfo import ZoneInfo
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils import timezone, translation
+
+from studies.models import Cohort, Collection, Participant
+from studies.models.participant import hash_token
+from studies.participation.turn import Overtaken, Screen
+
+P = ParamSpec("P")
+logger = logging.getLogger(__name__)
+
+COOKIE = "participant"
+COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
+
+
+def entry_path(slug: str) -> str:
+    return f"/s/{slug}/"
+
+
+def to_current_step(slug: str) -> HttpResponse:
+    return HttpResponseRedirect(entry_path(slug))
+
+
+def participant_with(token: str, slug: str) -> Participant | None:
+    participant = Participant.objects.select_related("cohort").filter(token_hash=hash_token(token)).first()
+    return participant if participant and participant.cohort.protocol.slug == slug else None
+
+
+def participant_of(request: HttpRequest, slug: str) -> Participant | None:
+    token = request.COOKIES.get(COOKIE)
+    return participant_with(token, slug) if token else None
+
+
+def remember(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    response = to_current_step(slug)
+    response.set_cookie(
+        COOKIE, token, COOKIE_SECONDS, path=entry_path(slug), secure=request.is_secure(), httponly=True, samesite="Lax"
+    )
+    return response
+
+
+def forget(response: HttpResponse, slug: str) -> HttpResponse:
+    response.delete_cookie(COOKIE, path=entry_path(slug))
+    return response
+
+
+def personal_link(request: HttpRequest, slug: str, token: str) -> str:
+    return request.build_absolute_uri(f"{entry_path(slug)}back/{token}/")
+
+
+def speak_as(cohort: Cohort) -> None:
+    translation.activate(cohort.protocol.language)
+    timezone.activate(ZoneInfo(cohort.protocol.time_zone))
+
+
+def show(
+    request: HttpRequest, cohort: Cohort, screen: Screen, participant: Participant | None = None, status: int = 200
+) -> HttpResponse:
+    protocol = cohort.protocol
+    context = {
+        "protocol": protocol,
+        "cohort": cohort,
+        "collection": _collection(cohort.key, cohort.epoch),
+        "participant": participant,
+        "home": entry_path(protocol.slug),
+        "version": cohort.version,
+        "personal_link": lambda: personal_link(request, protocol.slug, request.COOKIES[COOKIE]),
+    }
+    return render(request, f"participation/{screen.template}.html", context | screen.context, status=status)
+
+
+@lru_cache(maxsize=64)
+def _collection(cohort_key: str, epoch: int) -> Collection:
+    return Collection.objects.get(cohorts__key=cohort_key)
+
+
+def study_page(
+    view: Callable[Concatenate[HttpRequest, str, P], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """Never cached, and never an acknowledgement of something that was not stored."""
+
+    @wraps(view)
+    def page(request: HttpRequest, slug: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            response = view(request, slug, *args, **kwargs)
+        except Participant.DoesNotExist:  # erased in another tab just now
+            response = to_current_step(slug)
+        except (DatabaseError, Overtaken) as error:
+            logger.error("A page of %s could not be saved: %s", slug, type(error).__name__)
+            if not connection.in_atomic_block:
+                connection.close()  # so that the next try starts on a new connection
+            response = _not_saved(request)
+        finally:
+            translation.deactivate()
+            timezone.deactivate()
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return page
+
+
+def participant_page(
+    view: Callable[Concatenate[HttpRequest, Participant, P], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """For pages that only a participant has. Anyone else is sent to the study's entry."""
+
+    @study_page
+    @wraps(view)
+    def page(request: HttpRequest, slug: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        participant = participant_of(request, slug)
+        if participant is None:
+            return to_current_step(slug)
+        speak_as(participant.cohort)
+        return view(request, participant, *args, **kwargs)
+
+    return page
+
+
+def _not_saved(request: HttpRequest) -> HttpResponse:
+    """Needs no database. It carries the whole form, so that one click sends it again."""
+    if translation.check_for_language(language := request.POST.get("language", "")):
+        translation.activate(language)
+    fields = [(name, value) for name, values in request.POST.lists() for value in values]
+    return render(request, "participation/not_saved.html", {"fields": fields}, status=503)

@@ -1,0 +1,54 @@
+"""“Your data”: the personal link, a reminder, a copy of everything, and the ways out."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
+
+from studies.models import Participant
+from studies.participation.cursor import leave
+from studies.participation.erasure import erase
+from studies.participation.own_data import own_data
+from studies.participation.pages.frame import COOKIE, forget, participant_page, personal_link, show, to_current_step
+from studies.participation.reminder import reminder
+from studies.participation.turn import Screen
+from studies.protocol.steps import Debrief
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@participant_page
+def your_data(request: HttpRequest, participant: Participant) -> HttpResponse:
+    cohort, slug = participant.cohort, participant.cohort.protocol.slug
+    action = request.POST.get("action")
+    if action == "sign-out":
+        return forget(to_current_step(slug), slug)
+    if action in ("withdraw", "erase") and "confirmed" not in request.POST:
+        return show(request, cohort, Screen("confirm", {"action": action}), participant)
+    if action == "withdraw":
+        leave(participant, Participant.Status.WITHDRAWN, timezone.now())
+        return to_current_step(slug)
+    if action == "erase":
+        erase(participant)
+        debrief = next(iter(cohort.protocol.steps_of(Debrief)), None)
+        return forget(show(request, cohort, Screen("debrief", {"step": debrief, "erased": True})), slug)
+    return show(request, cohort, Screen("your_data"), participant)
+
+
+@require_safe
+@participant_page
+def download(request: HttpRequest, participant: Participant) -> HttpResponse:
+    return JsonResponse(
+        own_data(participant),
+        json_dumps_params={"indent": 1, "ensure_ascii": False},
+        headers={"Content-Disposition": 'attachment; filename="my-data.json"'},
+    )
+
+
+@require_safe
+@participant_page
+def calendar(request: HttpRequest, participant: Participant) -> HttpResponse:
+    link = personal_link(request, participant.cohort.protocol.slug, request.COOKIES[COOKIE])
+    return HttpResponse(
+        reminder(participant, link, timezone.now()),
+        content_type="text/calendar; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="reminder.ics"'},
+    )

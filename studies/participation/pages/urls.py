@@ -1,0 +1,30 @@
+from django.urls import include, path, re_path, register_converter
+from django.urls.converters import IntConverter
+
+from studies.participation.pages import entry, images, privacy, steps, why
+
+
+class IdConverter(IntConverter):
+    regex = "[0-9]{1,18}"
+
+
+register_converter(IdConverter, "id")
+
+study_patterns = [
+    path("", entry.entry, name="entry"),
+    path("read/<id:exposure>/", steps.article, name="article"),
+    path("beacon/", steps.beacon, name="beacon"),
+    path("consent/", entry.consent, name="consent"),
+    path("back/<slug:token>/", entry.come_back, name="come-back"),
+    path("why/", why.why, name="why"),
+    path("you/", privacy.your_data, name="your-data"),
+    path("you/data.json", privacy.download, name="own-data"),
+    path("you/reminder.ics", privacy.calendar, name="reminder"),
+]
+
+urlpatterns = [
+    path("s/<slug:slug>/", include(study_patterns)),
+    path("illustrations/<id:article>.svg", images.drawn, name="illustration"),
+    re_path(r"^pictures/(?P<name>[\w-]+\.\w+)$", images.picture, name="picture"),
+    path("", entry.front_door, name="front-door"),
+]

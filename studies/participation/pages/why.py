@@ -1,0 +1,102 @@
+"""“Why these?”: the stacked bars of the whole list, as in the session paper's Figure 4."""
+
+from html import escape
+from textwrap import shorten
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from studies.chart_pages import chart_page
+from studies.models import Participant
+from studies.participation.cursor import current_screen
+from studies.participation.exposures import Card, anchor_titles
+from studies.participation.graphs import graph_of
+from studies.participation.pages.frame import participant_page, show, to_current_step
+from studies.participation.turn import Screen
+from studies.participation.wording import segment_label, sentences
+from studies.protocol import Protocol
+from studies.protocol.styles import style_of
+
+
+class Part(NamedTuple):
+    label: str
+    colour: str
+    detail: str
+    sentence: str
+    contribution: float
+
+
+@require_safe
+@chart_page
+@participant_page
+def why(request: HttpRequest, participant: Participant) -> HttpResponse:
+    """Only for a list that shows bars, so that no other condition can reach explanations through it."""
+    cohort = participant.cohort
+    listing = current_screen(participant, timezone.now()).context
+    if not listing.get("has_bars"):
+        return to_current_step(cohort.protocol.slug)
+    cards: list[Card] = listing["cards"]
+    with graph_of(cohort) as graph:
+        titles = anchor_titles(graph, [reason for card in cards for reason in card.exposure.evidence])
+    rows = [(card, _parts(card, titles, cohort.protocol)) for card in cards]
+    return show(request, cohort, Screen("why", {"rows": rows, "figure": _figure(rows)}), participant)
+
+
+def _parts(card: Card, titles: dict[int, str], protocol: Protocol) -> list[Part]:
+    parts = []
+    for reason in card.exposure.evidence:
+        label, detail = segment_label(reason, protocol)
+        sentence = sentences([reason], titles, protocol)
+        parts.append(Part(label, style_of(reason["path"]).colour, detail, sentence, reason["contribution"]))
+    return parts
+
+
+def _figure(rows: list[tuple[Card, list[Part]]]) -> dict[str, Any]:
+    """Plotly's JSON, written out so that participants' workers need not import it. It reads text as HTML."""
+    traces: dict[str, dict[str, Any]] = {}
+    for row, (_card, parts) in enumerate(rows):
+        for part in (part for part in parts if part.contribution > 0):
+            trace = traces.setdefault(part.label, _empty_trace(part))
+            trace["y"].append(row)
+            trace["x"].append(part.contribution)
+            trace["text"].append(escape(part.detail, quote=False))
+            trace["hovertext"].append(escape(part.sentence, quote=False))
+    headlines = [
+        {
+            "text": escape(f"{row + 1}. {shorten(card.story.title, 52, placeholder='…')}", quote=False),
+            "x": 0,
+            "y": row - 0.42,
+            "xanchor": "left",
+            "showarrow": False,
+        }
+        for row, (card, _parts) in enumerate(rows)
+    ]
+    layout = {
+        "barmode": "stack",
+        "bargap": 0.55,
+        "height": 150 + 58 * len(rows),
+        "annotations": headlines,
+        "margin": {"l": 4, "r": 4, "t": 10, "b": 50},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "traceorder": "normal"},
+        "uniformtext": {"mode": "hide", "minsize": 11},
+        "xaxis": {"title": {"text": _("Score")}, "fixedrange": True, "showgrid": False, "rangemode": "nonnegative"},
+        "yaxis": {"visible": False, "fixedrange": True, "range": [len(rows) - 0.5, -0.7]},
+    }
+    return {"data": list(traces.values()), "layout": layout}
+
+
+def _empty_trace(part: Part) -> dict[str, Any]:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": part.label,
+        "marker": {"color": part.colour, "line": {"color": "white", "width": 1.5}},
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "hoverinfo": "text",
+        **{column: [] for column in ("x", "y", "text", "hovertext")},
+    }

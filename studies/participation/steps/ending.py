@@ -1,0 +1,27 @@
+"""The debrief and the last page, which every way out of a study leads to."""
+
+from studies.models import Participant
+from studies.participation.steps.base import Behaviour, Ending, FormData
+from studies.participation.turn import Screen, Turn
+from studies.protocol.steps import Debrief, Finish
+
+
+class DebriefBehaviour(Behaviour[Debrief]):
+    def show(self, turn: Turn, step: Debrief) -> Screen:
+        return Screen("debrief", {"step": step})
+
+    def submit(self, turn: Turn, step: Debrief, data: FormData) -> Ending:
+        return Ending()
+
+
+class FinishBehaviour(Behaviour[Finish]):
+    def show(self, turn: Turn, step: Finish) -> Screen:
+        """The status was committed with the last answer, so a code never stands on data that was not saved."""
+        participant, recruitment = turn.participant, turn.protocol.recruitment
+        finished = participant.status == Participant.Status.FINISHED
+        screened_out = participant.status == Participant.Status.SCREENED_OUT
+        code = recruitment.screened_out_code if screened_out else ""
+        if finished:
+            code = recruitment.finished_code or participant.receipt
+        link = recruitment.return_link(code, participant.panel_id, finished=finished)
+        return Screen("finish", {"step": step, "code": code, "return_link": link})

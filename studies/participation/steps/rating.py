@@ -1,0 +1,91 @@
+"""The style rating and the paired rating: a frozen queue of trials, one rating a page."""
+
+from datetime import datetime
+
+from studies.models import Article, Exposure, Passage, Rating
+from studies.participation.exposures import as_card
+from studies.participation.forms import LikertForm
+from studies.participation.graphs import Story
+from studies.participation.steps.base import Behaviour, Ending, FormData
+from studies.participation.trials import draw_trials
+from studies.participation.turn import Screen, Turn
+from studies.protocol.steps import PairedRating, StyleRating
+
+Task = PairedRating | StyleRating
+
+
+class RatingBehaviour(Behaviour[Task]):
+    def show(self, turn: Turn, step: Task) -> Screen | Ending:
+        if "queue" not in turn.state:
+            _freeze_trials(turn, step)
+        while turn.state["position"] < len(turn.state["queue"]):
+            if screen := _screen(turn, step):
+                return screen
+            with turn.saving():
+                turn.state["position"] += 1
+        return Ending()
+
+    def submit(self, turn: Turn, step: Task, data: FormData) -> Screen | None:
+        state = turn.state
+        # Any other position is a repeat or an old page, and a given rating is locked.
+        if (
+            "queue" not in state
+            or data.get("position") != str(state["position"])
+            or state["position"] >= len(state["queue"])
+        ):
+            return None
+        form = LikertForm("", step.labels, data)
+        if not form.is_valid():
+            return _screen(turn, step, data)
+        exposure_id, kind = state["queue"][state["position"]]
+        with turn.saving():
+            Rating.objects.create(
+                exposure_id=exposure_id,
+                kind=kind,
+                value=form.value,
+                points=len(step.labels),
+                version=turn.version_seen(data.get("version")),
+                time=turn.now,
+                response_ms=max(0, round((turn.now - datetime.fromisoformat(state["since"])).total_seconds() * 1000)),
+            )
+            state.update(position=state["position"] + 1, since=turn.now.isoformat())
+        return None
+
+
+def _freeze_trials(turn: Turn, step: Task) -> None:
+    participant, trials = turn.participant, draw_trials(turn, step)
+    with turn.saving():
+        ids = [exposure.pk for exposure in Exposure.objects.bulk_create(trials)]
+        turn.state.update(queue=_queue(turn, step, ids), position=0, since=turn.now.isoformat())
+        Passage.objects.filter(participant=participant, step=step.name).update(
+            trials_planned=len(step.styles) * step.trials_per_style, trials_drawn=len(trials)
+        )
+        participant.exposed_at = participant.exposed_at or turn.now
+
+
+def _queue(turn: Turn, step: Task, ids: list[int]) -> list[tuple[int, str]]:
+    if isinstance(step, StyleRating):
+        return [(exposure, Rating.Kind.STYLE.value) for exposure in ids]
+    rounds = [Rating.Kind.EXPLANATION.value, Rating.Kind.ACTUAL.value]
+    first, second = rounds if step.order == "explanation-first" else reversed(rounds)
+    shuffled = turn.generator("second round", step.name).sample(ids, len(ids))
+    return [(exposure, first) for exposure in ids] + [(exposure, second) for exposure in shuffled]
+
+
+def _screen(turn: Turn, step: Task, data: FormData | None = None) -> Screen | None:
+    """Only what may be seen goes into the context. None when the article has been taken down."""
+    position, queue = turn.state["position"], turn.state["queue"]
+    exposure_id, kind = queue[position]
+    exposure = Exposure.objects.select_related("article").get(pk=exposure_id)
+    article = exposure.article
+    if article.state == Article.State.RETRACTED:
+        return None
+    question = step.question
+    context: dict[str, object] = {"step": step, "kind": kind, "position": position, "total": len(queue)}
+    if isinstance(step, PairedRating) and kind == Rating.Kind.ACTUAL:
+        question, context["article"] = step.actual_question, article
+    else:
+        named = isinstance(step, StyleRating) or step.reveal_title or exposure.style == "title"
+        story = Story(0, article.title if named else "", "", "", "", article.state)
+        context["card"] = as_card(exposure, story, turn.protocol)
+    return Screen("rating", context | {"form": LikertForm(question, step.labels, data)})

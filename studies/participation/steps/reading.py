@@ -1,0 +1,56 @@
+"""A phase of reading from the recommended list."""
+
+from dataclasses import replace
+
+from studies.participation.chooser import chooser, read_choice
+from studies.participation.feed import condition_in_force, current_cards, pass_over_list
+from studies.participation.steps.base import Behaviour, Ending, FormData, ended_by_clock_or_researcher
+from studies.participation.turn import Screen, Turn
+from studies.protocol.steps import Reading
+
+
+class ReadingBehaviour(Behaviour[Reading]):
+    def show(self, turn: Turn, step: Reading) -> Screen | Ending:
+        opened = turn.state.get("opened", 0)
+        ending = time_is_up(turn, step)
+        if ending and ending.reason in ("date", "researcher") and "list" not in turn.state:
+            return replace(ending, reason="missed")
+        if ending and (opened >= step.min_articles or ending.reason == "researcher"):
+            return ending
+        cards = current_cards(turn, step)
+        if not cards and (ending or step.ends_by in ("articles", "active-minutes")):
+            return Ending("no-articles")
+        due = step.due(turn.participant.step_started_at)
+        seconds_left = int((due - turn.now).total_seconds()) + 1 if due and not ending else 0
+        target = step.min_articles if ending else int(step.amount or 0) if step.ends_by == "articles" else 0
+        context = {
+            "step": step,
+            "cards": cards,
+            "draw": turn.participant.draws,
+            "has_bars": any(card.segments for card in cards),
+            "due": None if ending else due,
+            "seconds_left": seconds_left,
+            "minutes_left": max(round(seconds_left / 60), 1) if 0 < seconds_left < 3600 else 0,
+            "articles_left": max(target - opened, 0),
+            "chooser": chooser(condition_in_force(turn)) if step.reader_chooses else None,
+        }
+        return Screen("reading", context)
+
+    def submit(self, turn: Turn, step: Reading, data: FormData) -> None:
+        action = data.get("action")
+        if action == "more" and data.get("draw") == str(turn.participant.draws) and turn.state.get("list"):
+            with turn.saving():
+                pass_over_list(turn)
+        elif action == "switch" and step.reader_chooses:
+            choice = read_choice(data, condition_in_force(turn))
+            if choice != turn.state.get("choice"):
+                with turn.saving():
+                    turn.state.update(choice=choice, list=[], passed=[])
+
+
+def time_is_up(turn: Turn, step: Reading) -> Ending | None:
+    """Whether the current phase's own rule has ended it, whatever its minimum activity."""
+    if ending := ended_by_clock_or_researcher(turn, step):
+        return ending
+    reached = {"articles": turn.state.get("opened", 0), "active-minutes": turn.participant.active_seconds / 60}
+    return Ending(step.ends_by) if step.amount and reached.get(step.ends_by, 0) >= step.amount else None

@@ -1,0 +1,18 @@
+"""What a study is. Needs no Django."""
+
+from studies.protocol.conditions import Condition, Group
+from studies.protocol.designs import DESIGNS, from_design
+from studies.protocol.files import ProtocolError, dump_protocol, load_protocol, validate
+from studies.protocol.study import Protocol
+
+__all__ = [
+    "DESIGNS",
+    "Condition",
+    "Group",
+    "Protocol",
+    "ProtocolError",
+    "dump_protocol",
+    "from_design",
+    "load_protocol",
+    "validate",
+]

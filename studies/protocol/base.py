@@ -1,0 +1,40 @@
+"""What every part of a protocol has in common."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+
+def _refuse_nul(text: str) -> str:
+    if "\x00" in text:
+        raise ValueError("remove the NUL character from this text")
+    return text
+
+
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=40)]
+Line = Annotated[str, StringConstraints(max_length=500), AfterValidator(_refuse_nul)]
+Markdown = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_refuse_nul)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+
+def amendable(default: Any = ..., *, description: str, **limits: Any) -> Any:
+    """A field that may still change after the study has opened."""
+    return Field(default, description=description, json_schema_extra={"amendable": True}, **limits)
+
+
+def prose(default: Any = ..., *, description: str, **limits: Any) -> Any:
+    """Words that participants read: amendable, and translated with the ready-made designs."""
+    return Field(default, description=description, json_schema_extra={"amendable": True, "prose": True}, **limits)
+
+
+def require_unique(names: Iterable[str], what: str) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise ValueError(f"{times} {what} are named “{name}”; give each its own name")

@@ -1,0 +1,82 @@
+title: Placement
+conditions:
+  - {name: above, label: Above the title, ranker: user-knn, explainer: explore, placement: above-title}
+  - {name: beside, label: Beside the picture, ranker: user-knn, explainer: explore, placement: beside-picture}
+  - {name: pop-up, label: In a pop-up, ranker: user-knn, explainer: explore, placement: pop-up}
+  - {name: run-in, label: Run-in, ranker: user-knn, explainer: explore, show: none}
+# A balanced Latin square: each placement comes in each period, and after each other placement, equally often.
+groups:
+  - {name: A, order: [above, beside, pop-up]}
+  - {name: B, order: [beside, pop-up, above]}
+  - {name: C, order: [pop-up, above, beside]}
+  - {name: D, order: [pop-up, beside, above]}
+  - {name: E, order: [above, pop-up, beside]}
+  - {name: F, order: [beside, above, pop-up]}
+analysis:
+  outcome: time-to-choose
+  control: above
+steps:
+  - kind: consent
+    name: consent
+    title: Take part in a study of online news
+    text: |
+      We are studying how people choose what to read. You will read a few short news stories, then choose between others. It takes about 10 minutes.
+
+      **What we record.** Which stories you are shown and open, how long and how far you read, and your ratings and answers. We do not ask for your name or e-mail address, and we do not store your IP address.
+
+      **Who sees it.** The research team, under a random code. What you open also shapes other readers' suggestions, where you appear only as part of a count or under a made-up name. Results may be published, but never in a way that identifies you.
+
+      **Your choice.** Taking part is voluntary. At any time you can download your data, stop, or have your data erased, under “Your data” at the foot of each page.
+  - kind: interests
+    name: interests
+    title: What do you like to read about?
+    text: Pick a few topics to start from. Your front page will follow what you read.
+  - kind: reading
+    name: run-in
+    ends_by: articles
+    amount: 4
+    condition: run-in
+    text: Open and read the stories that interest you most.
+  - kind: page
+    name: instructions
+    title: Now choose from each page
+    text: You will see a series of front pages. On each, choose the one story that interests you most. You do not need to read it.
+  - kind: reading
+    name: phase-1
+    ends_by: articles
+    amount: 3
+    task: choose
+    record_areas: true
+    text: &task Choose the story that interests you most.
+  - kind: reading
+    name: phase-2
+    ends_by: articles
+    amount: 3
+    task: choose
+    record_areas: true
+    text: *task
+  - kind: reading
+    name: phase-3
+    ends_by: articles
+    amount: 3
+    task: choose
+    record_areas: true
+    text: *task
+  - kind: questionnaire
+    name: final
+    title: Some last questions
+    items:
+      - name: preferred_placement
+        kind: single
+        text: Where did you prefer to see the reason for a suggestion?
+        options: [Above the headline, Beside the picture, In a pop-up, I had no preference, I did not notice any reasons]
+  - kind: debrief
+    name: debrief
+    title: What this study is about
+    text: |
+      We want to know where on the page an explanation is most helpful. The reason for each suggestion stands above the headline, beside the picture or in a pop-up, and we compare how long people take to choose.
+
+      Please keep this to yourself if you know others who are still taking part.
+  - kind: finish
+    name: finish
+    title: Thank you for taking part

@@ -1,0 +1,46 @@
+"""Which articles a study offers, and whose clicks its recommender learns from."""
+
+from datetime import datetime, timedelta
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from studies.protocol.base import Line, Name, Part
+
+
+class Pool(Part):
+    """Which of the collection's articles can be recommended."""
+
+    categories: list[Line] = Field([], description="Only these categories. Empty means all.")
+    max_age_days: float | None = Field(None, gt=0, le=36_500, description="Only articles published this recently.")
+    size: int | None = Field(
+        None, ge=2, description="Only so many: the newest of each category in turn, fixed when the study opens."
+    )
+
+    def oldest(self, now: datetime) -> datetime | None:
+        return now - timedelta(days=self.max_age_days) if self.max_age_days else None
+
+
+class Evidence(Part):
+    """What the recommender learns from and may cite."""
+
+    background: Literal["none", "log", "study", "pilot", "simulated"] = Field(
+        "none",
+        description="Earlier readers to start from: the collection's imported click log, another study, a pilot, or "
+        "simulated readers, which the debrief then discloses.",
+    )
+    study: Name | None = Field(None, description="The study whose participants or pilot to use. Empty is this one.")
+    simulated_readers: int = Field(150, ge=1, le=5000, description="How many readers to simulate.")
+    learn_from: Literal["everyone", "background"] = Field(
+        "everyone", description="Learn from all participants as they read, or from the background alone."
+    )
+    window_hours: float | None = Field(None, gt=0, le=876_000, description="Count only clicks this recent.")
+    min_readers: int = Field(1, ge=1, description="The fewest readers that an explanation may cite by number.")
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        if self.background == "study" and not self.study:
+            raise ValueError("name the study whose participants are the background")
+        if self.learn_from == "background" and self.background == "none":
+            raise ValueError("there is no background to learn from; choose one, or learn from everyone")
+        return self

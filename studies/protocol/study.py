@@ -1,0 +1,139 @@
+"""A whole study, and the rules that tie its parts together."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from studies.protocol.base import Line, Name, Part, amendable, prose, require_unique
+from studies.protocol.conditions import Condition, Group
+from studies.protocol.evidence import Evidence, Pool
+from studies.protocol.plan import AnalysisPlan
+from studies.protocol.recruitment import Recruitment
+from studies.protocol.steps import BaseStep, Consent, Debrief, Finish, Interests, Questionnaire, Reading, Step, Timed
+from studies.protocol.wording import check_wording
+
+S = TypeVar("S", bound=BaseStep)
+
+
+class Link(Part):
+    """A link to another study on this site."""
+
+    study: Name = amendable(description="That study's slug.")
+    label: Line = prose(description="The link's words.")
+
+
+class Protocol(Part):
+    """A study as data."""
+
+    slug: Name = Field(description="The study's name in its link, which participants see.")
+    title: Line = amendable(description="The study's name in the console. Participants never see it.", min_length=1)
+    collection: Line = Field(description="The collection of articles to read.", min_length=1)
+    site_name: Line = prose("The Courier", description="The news site's name on participants' pages.", min_length=1)
+    language: Literal["en", "de", "it"] = Field("en", description="The language of participants' pages.")
+    time_zone: str = Field("UTC", description="The zone in which times are shown, such as Europe/Rome.")
+    contact: Line = amendable("", description="Whom participants can ask for help, and how.")
+    notice: Line = prose("", description="A line on top of every page.")
+    seed: int = Field(0, ge=0, description="Seeds assignment and every other random draw.")
+    pool: Pool = Pool()
+    evidence: Evidence = Evidence()
+    conditions: list[Condition] = Field([], max_length=26)
+    groups: list[Group] = Field([Group(name="all")], min_length=1, max_length=60)
+    steps: list[Step] = Field(max_length=100)
+    wording: Annotated[dict[str, Line], AfterValidator(check_wording)] = amendable(
+        {}, description="Explanation sentences of your own, by kind."
+    )
+    recruitment: Recruitment = Recruitment()
+    analysis: AnalysisPlan = AnalysisPlan()
+    links: list[Link] = Field([], max_length=10)
+
+    @field_validator("time_zone")
+    @classmethod
+    def _zone_exists(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"there is no time zone “{name}”; use a name such as Europe/Rome") from None
+        return name
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        require_unique((condition.name for condition in self.conditions), "conditions")
+        require_unique((group.name for group in self.groups), "groups")
+        require_unique((step.name for step in self.steps), "steps")
+        self._check_step_order()
+        for group in self.groups:
+            if len(group.order) != len(self.phases):
+                raise ValueError(
+                    f"group “{group.name}” lists {len(group.order)} condition(s) for {len(self.phases)} reading "
+                    "phase(s); give it one for each phase that has no condition of its own"
+                )
+        known = [condition.name for condition in self.conditions]
+        for where, name in self._condition_references():
+            if name not in known:
+                raise ValueError(f"{where} names the condition “{name}”; the conditions are: {', '.join(known)}")
+        return self
+
+    def _check_step_order(self) -> None:
+        """Missing steps are left to preflight, so that a draft can be built a step at a time."""
+        last = len(self.steps) - 1
+        for index, step in enumerate(self.steps):
+            if isinstance(step, Consent) and index != 0:
+                raise ValueError(f"the consent step “{step.name}” must be the first step")
+            if isinstance(step, Finish) and index != last:
+                raise ValueError(f"the finish step “{step.name}” must be the last step")
+            if isinstance(step, Debrief) and index != last and not isinstance(self.steps[index + 1], Finish):
+                raise ValueError(f"only the finish step can follow the debrief “{step.name}”")
+            if isinstance(step, Interests) and step.with_consent and index != 1:
+                raise ValueError(f"“{step.name}” can share the consent page only if it comes directly after it")
+
+    def _condition_references(self) -> Iterator[tuple[str, str]]:
+        for group in self.groups:
+            yield from ((f"group “{group.name}”", name) for name in group.order)
+        for reading in self.steps_of(Reading):
+            if reading.condition:
+                yield f"step “{reading.name}”", reading.condition
+        for step in self.steps_of(Questionnaire):
+            yield from ((f"step “{step.name}”", name) for name in step.conditions)
+            yield from ((f"item “{item.name}”", name) for item in step.items for name in item.conditions)
+        if self.analysis.control:
+            yield "the analysis plan", self.analysis.control
+
+    def steps_of(self, kind: type[S]) -> list[S]:
+        return [step for step in self.steps if isinstance(step, kind)]
+
+    @property
+    def phases(self) -> list[Reading]:
+        """The reading steps that follow the groups' orders. The first is period 1."""
+        return [step for step in self.steps_of(Reading) if step.condition is None]
+
+    @property
+    def consent(self) -> Consent:
+        """A draft in preview may have none yet."""
+        return next(iter(self.steps_of(Consent)), Consent(name="consent"))
+
+    @property
+    def spans_days(self) -> bool:
+        """Whether participants will have to come back on another day."""
+        return any(step.ends_by in ("hours", "days", "date") for step in self.steps_of(Timed))
+
+    def step(self, name: str) -> Step:
+        return next(step for step in self.steps if step.name == name)
+
+    def condition(self, name: str) -> Condition:
+        return next(condition for condition in self.conditions if condition.name == name)
+
+    def period_and_condition(self, group: str, step_index: int) -> tuple[int | None, str]:
+        """Those of the latest reading step at or before this step, since a questionnaire is about that one."""
+        readings = [step for step in self.steps[: step_index + 1] if isinstance(step, Reading)]
+        if not readings:
+            return None, ""
+        if readings[-1].condition:
+            return None, readings[-1].condition
+        period = sum(step.condition is None for step in readings)
+        return period, next(each for each in self.groups if each.name == group).order[period - 1]
+
+    def as_json(self) -> dict[str, object]:
+        """With defaults spelled out, so that a stored study keeps its meaning if a default changes."""
+        return self.model_dump(mode="json")

@@ -1,0 +1,18 @@
+"""The site's own settings, on a home that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["NEWSEXPLAIN_HOME"] = _home = tempfile.mkdtemp(prefix="newsexplain-test-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+
+from newsexplain.settings import *  # noqa: E402, F403
+from newsexplain.settings import DATABASES, HOME, STATIC_ROOT  # noqa: E402
+
+STATIC_ROOT.mkdir()
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, so that the live server's threads lock as they do in production.
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
