@@ -1,0 +1,121 @@
+"""The ranker: record each click, learn from some of them, and score a shortlist."""
+
+from bisect import bisect_left
+from typing import Any
+
+import numpy as np
+
+from recommender.graph import Context, Graph
+from recommender.graph.log import Nodes
+from recommender.rankers.base import Ranker, Scores
+from recommender.rankers.trending.content import CATEGORY_MEMORY, SHELF, Content
+from recommender.rankers.trending.counts import SHORTLIST, Counts, Visit
+from recommender.rankers.trending.reasons import READER_PATHS, TERMS_OF_PATH, Reasons
+from recommender.rankers.trending.terms import Terms, measure
+from recommender.rankers.trending.trails import READER_REACH, SESSION_REACH, Trails
+from recommender.rankers.trending.weights import Weights
+from recommender.records import Click, Indexes
+
+# A lesson costs as much as a list, so they thin out as the log grows: every onward click at first, then 1 in 32.
+LESSONS_PER_THINNING = 400
+SPARSEST_LESSONS = 32
+INTEREST_WEIGHT = 3.0
+
+
+class Trending(Ranker):
+    """Read next, read together, popular now, category, place, keywords and freshness, in one explained sum."""
+
+    label = "Trending"
+    additive = True
+
+    def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
+        super().__init__(graph, paths, options, seed)
+        self._trails, self._weights, self._content = Trails(), Weights(), Content(graph.articles)
+        self._position = graph.log.head
+        self._lessons = self._until_lesson = 0
+
+    def observe(self, click: Click) -> None:
+        log, trails, article = self.graph.log, self._trails, click.article
+        session = self._earlier(log.sessions, SESSION_REACH)
+        history = self._earlier(log.readers, READER_REACH)
+        # Reloading a page, or going back to it, says nothing new about what goes with what.
+        if all(other != article for _, other in session):
+            if session:
+                self._until_lesson -= 1
+                if self._until_lesson <= 0:
+                    self._learn(click)
+                trails.add_session_steps(article, session, self.graph.articles.categories.of[session[-1][1]])
+            if all(other != article for _, other in history):
+                trails.add_reader_steps(article, history)
+            trails.add_click(self._position, article)
+        trails.hold(self._position, article)
+        self._position += 1
+
+    def forget(self, click: Click) -> None:
+        self._trails.release(click.article)
+
+    def score(self, context: Context) -> Scores:
+        articles, n = context.articles, context.query.n
+        history = context.history[::-1]
+        visit = Visit(context.latest_session[::-1], history, context.window.start, self._position, context.now)
+        counts = Counts(self._trails, articles, visit)
+        wanted = np.zeros(len(articles), dtype=bool)
+        wanted[counts.shortlist(context.eligible, max(SHORTLIST, n))] = True
+        for shelf in self._current_content().shelves(context, history, max(SHELF, n)):
+            wanted[shelf] = True
+        candidates = self._in_fixed_order(wanted.nonzero()[0])
+        if not len(candidates):
+            return Scores(np.zeros(0), articles=candidates)
+        terms = self._measure(visit, candidates, counts)
+        by_path = (TERMS_OF_PATH * self._weights.of(terms)) @ terms.values
+        if len(context.window.stale):  # A click that arrived late can be too old, although its position is not.
+            by_path[:READER_PATHS] *= context.window.readers.degree.take(candidates) > 0
+        if interests := context.query.interests:
+            # What the reader said counts for less as what they do becomes known.
+            chosen = articles.categories.mask(interests).take(candidates)
+            by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
+        return Scores(by_path.sum(axis=0), Reasons(context, visit, candidates, terms, by_path), candidates)
+
+    def _learn(self, click: Click) -> None:
+        """Predict the click from the trails as they were before it, and correct the weights.
+
+        Only articles that were clicked before take part, so it does not matter when the others were added.
+        """
+        log, articles = self.graph.log, self.graph.articles
+        session, history = (
+            list(dict.fromkeys(article for _, article in reversed(self._earlier(nodes, 5 * CATEGORY_MEMORY))))
+            for nodes in (log.sessions, log.readers)
+        )
+        if click.article in history:
+            return
+        self._lessons += 1
+        self._until_lesson = min(1 + self._lessons // LESSONS_PER_THINNING, SPARSEST_LESSONS)
+        visit = Visit(session, history, log.head, self._position, click.time)
+        counts = Counts(self._trails, articles, visit)
+        unread = np.ones(len(articles), dtype=bool)
+        unread[history] = False
+        candidates = self._in_fixed_order(counts.shortlist(unread))
+        for chosen in (candidates == click.article).nonzero()[0]:
+            self._weights.learn(self._measure(visit, candidates, counts), chosen)
+
+    def _earlier(self, nodes: Nodes, count: int) -> list[tuple[int, int]]:
+        """The last (position, article) clicks that this click's reader or session made before it.
+
+        The graph may already hold later ones, if the ranker joined it late.
+        """
+        log, now = self.graph.log, self._position
+        clicks = nodes.clicks[nodes.node.item(now - log.base)]
+        end = len(clicks) - 1 if clicks[-1] == now else bisect_left(clicks, now)
+        return [(at, log.article.item(at - log.base)) for at in clicks[max(0, end - count) : end] if at < now]
+
+    def _in_fixed_order(self, candidates: Indexes) -> Indexes:
+        """Sums then round in the same way, in whichever order the articles were added."""
+        return candidates[self.graph.articles.hashes.take(candidates).argsort()]
+
+    def _measure(self, visit: Visit, candidates: Indexes, counts: Counts) -> Terms:
+        return measure(visit, candidates, counts, self._trails, self._current_content(), self.graph.articles)
+
+    def _current_content(self) -> Content:
+        if self._content.revision != self.graph.articles.revision:
+            self._content = Content(self.graph.articles)
+        return self._content

@@ -1,0 +1,127 @@
+"""The terms of the score. Each is 0 without evidence and grows with the logarithm of it.
+
+Most are lifts: a count divided by what the article's popularity alone would lead one to expect. Adding the logarithms
+of popularity and lifts multiplies them, so the score is additive although the evidence combines as odds do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.fill import FRESH_FOR
+from recommender.graph.articles import Articles
+from recommender.rankers.trending import counts as rows
+from recommender.rankers.trending.content import ANCHORS, CATEGORY_MEMORY, Content
+from recommender.rankers.trending.counts import HISTORY_ANCHORS, SESSION_ANCHORS, Counts, Visit
+from recommender.rankers.trending.trails import Trails
+from recommender.records import Floats, Indexes
+
+# name: (the path that it is reported under, its weight before anything is learnt)
+TERMS = {
+    "popularity": ("popular", 0.5),
+    "popularity this moment": ("popular", 0.1),
+    "chosen on the site": ("popular", 0.2),
+    "rising": ("popular", 0.2),
+    "mostly read lately": ("popular", 0.1),
+    "popular after this category": ("popular", 0.1),
+    "read next, share": ("next", 0.4),
+    "read next, count": ("next", 0.15),
+    "read next, lately": ("next", 0.1),
+    "read just before": ("ASA", 0.1),
+    "with the last article": ("ASA", 0.2),
+    "with the last article, lift": ("ASA", 0.1),
+    "after the second last": ("ASA", 0.15),
+    "with the rest of the session": ("ASA", 0.2),
+    "after the reader's last articles": ("AUA", 0.1),
+    "after the reader's history": ("AUA", 0.3),
+    "category affinity": ("ACA", 0.3),
+    "place": ("ALA", 0.5),
+    "keywords": ("keywords", 0.7),
+    "just discovered": ("popular", 0.1),
+    "same category as the last": ("ACA", 0.5),
+    "published within hours": ("fresh", 0.3),
+    "published within days": ("fresh", 0.4),
+}
+PRIOR_WEIGHTS = np.array([weight for _, weight in TERMS.values()])
+LOGARITHMIC = 19
+SESSION_WEIGHTS = 0.7 ** np.arange(SESSION_ANCHORS)
+HISTORY_WEIGHTS = 0.9 ** np.arange(HISTORY_ANCHORS)
+FRESH_HALF_LIVES = np.array([[3600.0], [2 * 86400.0]])
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    values: Floats
+    """By term and candidate."""
+    situation: Floats
+    """How far the visit is of each of four kinds: much or little is known of the last article, and of the reader."""
+    by_session_anchor: Floats
+    by_history_anchor: Floats
+    """By anchor and candidate: which of the reader's articles a reason should name."""
+
+
+def measure(
+    visit: Visit, candidates: Indexes, counts: Counts, trails: Trails, content: Content, articles: Articles
+) -> Terms:
+    count, total = counts.at(candidates)
+    share = count / (total + 10)[:, None]
+    slow, onward, recent, latest = share[rows.CLICKS], share[rows.ONWARD], share[-3], share[-2]
+    # One click is worth this much. In a young log that is a lot, which keeps its first few clicks from ruling.
+    floor = 3e-4 + 0.6 / (total.item(rows.CLICKS) + 10)
+    popularity = 0.5 * onward + 0.3 * recent + 0.1 * (slow + latest)
+    lift = 1 / (popularity + floor)
+    first_history_row = rows.FIXED_ROWS + len(counts.session_anchors[1:])
+    session = share[rows.FIXED_ROWS : first_history_row] * SESSION_WEIGHTS[: first_history_row - rows.FIXED_ROWS, None]
+    history = share[first_history_row:-3] * HISTORY_WEIGHTS[: len(counts.history_anchors), None]
+    clicked = slow > 0
+    ever, first_click = (column.take(candidates, mode="clip") for column in (trails.total, trails.first_click))
+    same_category, affinity = _categories(visit, candidates, content, slow)
+    values = np.array(
+        [
+            popularity / floor,
+            latest / (3e-3 + floor),
+            onward / (slow + 2 * floor),
+            recent / (slow + 2 * floor),
+            count[-3] * 5 / (ever + 3),
+            share[rows.AFTER_CATEGORY] / (3e-3 + floor),
+            share[rows.AFTER] * lift,
+            count[rows.AFTER] * lift / 20,
+            count[-1] * lift / 20,
+            share[rows.BEFORE] * lift,
+            share[rows.WITH_LAST] / (3e-3 + floor),
+            share[rows.WITH_LAST] * lift,
+            share[rows.AFTER_SECOND_LAST] * lift,
+            session.sum(axis=0) * lift,
+            history[: len(visit.session)].sum(axis=0) * lift,
+            history[len(visit.session) :].sum(axis=0) * lift,
+            affinity,
+            content.places.similarity(visit.history[:ANCHORS], candidates),
+            content.words.similarity(visit.history[:ANCHORS], candidates) * 5,
+            np.exp2(np.maximum(first_click - visit.end, -3000) / 300) * clicked * min(1, visit.end / 3000),
+            same_category,
+            *_freshness(visit.now - articles.published.take(candidates)),
+        ]
+    )
+    np.log1p(values[:LOGARITHMIC], out=values[:LOGARITHMIC])
+    article_known = total.item(rows.WITH_LAST) / (total.item(rows.WITH_LAST) + 30)
+    reader_new = max(1, len(visit.history)) ** -0.5
+    situation = [a * b for a in (article_known, 1 - article_known) for b in (reader_new, 1 - reader_new)]
+    return Terms(values, np.array(situation), np.concatenate([share[rows.WITH_LAST, None], session]), history)
+
+
+def _categories(visit: Visit, candidates: Indexes, content: Content, popularity: Floats) -> tuple[Floats, Floats]:
+    """Whether a candidate has the last article's category; and the reader's clicks in it, against everyone's."""
+    history = np.array(visit.history[:CATEGORY_MEMORY], dtype=np.intp)
+    content.describe(np.concatenate([candidates, history]))
+    theirs, read = content.category.take(candidates), content.category.take(history)
+    if not len(read):
+        return np.zeros(len(candidates)), np.zeros(len(candidates))
+    own = np.bincount(read[1:], minlength=theirs.max() + 1)
+    own[0] = 0
+    usual = np.bincount(theirs, popularity).take(theirs)
+    return (theirs == (read.item(0) or -1)).astype(float), own.take(theirs) / (0.1 + (2 + len(read)) * usual)
+
+
+def _freshness(age: Floats) -> Floats:
+    fresh: Floats = np.exp2(-np.where((age >= 0) & (age <= FRESH_FOR), age, np.inf) / FRESH_HALF_LIVES)
+    return fresh * (fresh > 1e-3)
