@@ -14,9 +14,9 @@ from studies.protocol import Protocol, ProtocolError
 MAX_BACKGROUND_CLICKS = 100_000  # the latest; every worker replays them when it starts
 
 
-def start_cohort(study: Study, kind: str, now: datetime, note: str = "") -> Cohort:
-    """Runs the design as last saved. It makes no preflight checks."""
-    protocol = study.protocol
+def start_cohort(study: Study, kind: str, now: datetime, note: str = "", protocol: Protocol | None = None) -> Cohort:
+    """Runs the design as last saved, unless given a variant of it. It makes no preflight checks."""
+    protocol = protocol or study.protocol
     collection = Collection.objects.filter(name=protocol.collection).first()
     if collection is None:
         raise ProtocolError(f"there is no collection “{protocol.collection}”; import articles into it first")

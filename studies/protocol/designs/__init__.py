@@ -4,8 +4,11 @@ import secrets
 from importlib.resources import files
 from typing import Any
 
+from studies.protocol.designs.translation import translate
 from studies.protocol.files import ProtocolError, read_yaml, validate
 from studies.protocol.study import Protocol
+
+__all__ = ["DESIGNS", "from_design", "translate"]
 
 DESIGNS = {
     "phase-swap": "Two groups read for nine days with explanations and nine without, in opposite orders.",
@@ -21,4 +24,5 @@ def from_design(design: str, *, slug: str, collection: str, **changes: Any) -> P
     if design not in DESIGNS:
         raise ProtocolError(f"there is no design “{design}”; choose from {', '.join(DESIGNS)}")
     data = read_yaml(files(__name__).joinpath(f"{design}.yaml").read_bytes())
-    return validate({**data, "slug": slug, "collection": collection, "seed": secrets.randbelow(10**9), **changes})
+    protocol = validate({**data, "slug": slug, "collection": collection, "seed": secrets.randbelow(10**9), **changes})
+    return translate(protocol, protocol.language)
