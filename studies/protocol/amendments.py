@@ -1,4 +1,4 @@
-"""What may still change once a study has opened."""
+"""How two protocols differ, and which differences are allowed once a study has opened."""
 
 from collections.abc import Iterator
 
@@ -11,21 +11,37 @@ def is_marked(field: FieldInfo, mark: str) -> bool:
     return isinstance(field.json_schema_extra, dict) and bool(field.json_schema_extra.get(mark))
 
 
-def frozen_changes(old: Part, new: Part, trail: str = "") -> Iterator[str]:
+def changes(old: Part, new: Part) -> Iterator[str]:
+    """Every place where `new` differs from `old`, as in “steps › consent › text”."""
+    return (place for place, _ in _differences(old, new, ""))
+
+
+def frozen_changes(old: Part, new: Part) -> Iterator[str]:
     """Where `new` differs from `old` in more than wording, cap, dates and codes."""
+    return (place for place, amendable in _differences(old, new, "") if not amendable)
+
+
+def _differences(old: Part, new: Part, trail: str) -> Iterator[tuple[str, bool]]:
     if type(old) is not type(new):
-        yield f"{trail}kind"
+        yield f"{trail}kind", False
         return
     for name, field in type(old).model_fields.items():
         before, after = getattr(old, name), getattr(new, name)
         if before == after:
             continue
         if isinstance(before, Part):
-            yield from frozen_changes(before, after, f"{trail}{name} › ")
+            yield from _differences(before, after, f"{trail}{name} › ")
         elif isinstance(before, list) and len(before) != len(after):
-            yield f"{trail}{name}"
+            yield f"{trail}{name}", False
         elif isinstance(before, list) and isinstance(before[0], Part):
             for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
-                yield from frozen_changes(was, now, f"{trail}{name} › {getattr(was, 'name', number)} › ")
-        elif not is_marked(field, "amendable") or (name == "question" and not (before and after)):
-            yield f"{trail}{name}"
+                yield from _differences(was, now, f"{trail}{name} › {getattr(was, 'name', number)} › ")
+        else:
+            yield f"{trail}{name}", is_marked(field, "amendable") and _keeps_meaning(name, before, after)
+
+
+def _keeps_meaning(name: str, before: object, after: object) -> bool:
+    """Answers are stored as positions, so an option can be reworded but not moved. Nor can a question come or go."""
+    if isinstance(before, list) and isinstance(after, list):
+        return not any(now and now != was and now in before for was, now in zip(before, after, strict=True))
+    return name != "question" or bool(before and after)

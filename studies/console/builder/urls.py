@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from studies.console.builder import overview
+
+urlpatterns = [
+    path("", overview.studies, name="studies"),
+    path("studies/<slug:slug>/", overview.design, name="design"),
+    path("studies/<slug:slug>/design/recruitment/", overview.design, name="edit-recruitment"),
+]

@@ -1,0 +1,1 @@
+"""What researchers do to a study: drafting, checking, opening and running it."""

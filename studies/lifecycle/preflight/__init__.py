@@ -1,0 +1,22 @@
+"""Checks for what would spoil a study, made before anybody joins it."""
+
+from datetime import datetime
+
+from studies.lifecycle.preflight import comparison, flow, material, recruiting
+from studies.lifecycle.preflight.finding import Finding
+from studies.models import Study
+from studies.protocol import Protocol
+
+__all__ = ["Finding", "check", "check_design"]
+
+
+def check(study: Study, now: datetime, protocol: Protocol | None = None) -> list[Finding]:
+    """Blocking findings come first. It reads the background, which can take a second or two."""
+    protocol = protocol or study.protocol
+    findings = [*check_design(protocol, now), *material.check(study, protocol, now)]
+    return sorted(findings, key=lambda finding: not finding.blocking)
+
+
+def check_design(protocol: Protocol, now: datetime) -> list[Finding]:
+    """Those checks that need no database."""
+    return [*flow.check(protocol, now), *comparison.check(protocol), *recruiting.check(protocol, now)]

@@ -1,0 +1,110 @@
+"""Whether a participant can get from consent to the finish, and is asked the right things on the way."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from studies.lifecycle.preflight.finding import Finding, fault, warning
+from studies.protocol import Protocol
+from studies.protocol.steps import Consent, Debrief, Finish, Questionnaire, RatingTask, Reading, Timed, Wait
+
+ABOUT_EXPLANATIONS = re.compile(r"\b(expla[in]|reasons?\b|erklär|begründ|spiega|motivazion)", re.IGNORECASE)
+
+
+def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
+    yield from _essential_steps(protocol)
+    yield from _dates(protocol, now)
+    for index, step in enumerate(protocol.steps):
+        if isinstance(step, Questionnaire):
+            yield from _questionnaire(protocol, step, index)
+        elif isinstance(step, Wait) and step.ends_by == "readers" and protocol.evidence.background == "none":
+            yield from _wait_for_readers(protocol, step, index)
+        elif isinstance(step, Reading):
+            yield from _reading(step)
+
+
+def _essential_steps(protocol: Protocol) -> Iterator[Finding]:
+    for kind, noun, purpose in (
+        (Consent, "consent", "says what is recorded and asks people to agree"),
+        (Debrief, "debrief", "tells people afterwards what the study was about"),
+    ):
+        steps = protocol.steps_of(kind)
+        if not steps:
+            yield fault(f"There is no {noun} step.", f"Add one that {purpose}.", "new-step")
+        elif not steps[0].text:
+            yield fault(f"The {noun} step has no text.", f"Write one that {purpose}.", steps[0])
+    if not protocol.steps_of(Finish):
+        yield fault("There is no finish step.", "Add one: it gives people their completion code.", "new-step")
+    if not any(isinstance(step, Reading | Questionnaire | RatingTask) for step in protocol.steps):
+        yield fault("Participants have nothing to do.", "Add a reading phase or a questionnaire.", "new-step")
+
+
+def _dates(protocol: Protocol, now: datetime) -> Iterator[Finding]:
+    """Follows the earliest possible participant through the timed steps."""
+    recruitment = protocol.recruitment
+    reached = max(now, recruitment.opens or now)
+    for step in protocol.steps_of(Timed):
+        if step.ends_by != "date" or step.date is None:
+            reached += step.length or timedelta()
+        elif step.date <= now:
+            yield fault(f"“{step.name}” ends on a date that has passed.", "Move the date.", step)
+        elif step.date <= reached:
+            problem = f"“{step.name}” ends before anyone can reach it."
+            yield fault(problem, "Move its date past the start of recruitment and the steps before it.", step)
+        else:
+            reached = step.date
+    first = next((step for step in protocol.steps_of(Reading) if step.ends_by == "date"), None)
+    if first and first.date and not (recruitment.closes and recruitment.closes <= first.date):
+        problem = f"People can still join after “{first.name}” has ended, and would miss it."
+        yield warning(problem, "Close recruitment before that date.", "recruitment")
+
+
+def _wait_for_readers(protocol: Protocol, step: Wait, index: int) -> Iterator[Finding]:
+    cap, readers = protocol.recruitment.cap, step.amount or 0
+    if not any(isinstance(earlier, Reading) for earlier in protocol.steps[:index]):
+        yield fault(f"“{step.name}” waits for readers, but nobody reads before it.", "Move it after a phase.", step)
+    elif cap and readers > cap:
+        problem = f"“{step.name}” waits for {readers:g} readers, but the cap lets only {cap} join."
+        yield fault(problem, "Wait for fewer, or raise the cap.", step)
+
+
+def _reading(step: Reading) -> Iterator[Finding]:
+    if step.reader_chooses:
+        problem = f"In “{step.name}” readers switch ranker and explanation themselves, so it is not analysed."
+        yield warning(problem, "Keep that for demonstrations and practice.", step)
+    elif step.ends_by == "researcher":
+        yield warning(f"“{step.name}” lasts until you end it.", "Remember to do so from the monitor.", step)
+    if step.ends_by == "articles" and step.amount and not step.amount.is_integer():
+        yield fault(f"“{step.name}” ends after {step.amount:g} articles.", "Give a whole number.", step)
+
+
+def _questionnaire(protocol: Protocol, step: Questionnaire, index: int) -> Iterator[Finding]:
+    if not step.items:
+        yield fault(f"The questionnaire “{step.name}” has no questions.", "Add some, or remove the step.", step)
+    preceding = {protocol.period_and_condition(group.name, index)[1] for group in protocol.groups}
+    for item in step.items:
+        if not preceding.intersection(step.conditions or preceding, item.conditions or preceding):
+            problem = f"Nobody is asked “{item.name}”: “{step.name}” never follows a phase in its conditions."
+            yield fault(problem, "Change the conditions, or move the questionnaire.", step)
+            return
+    if preceding != {""} and any(item.check == "screening" for item in step.items):
+        problem = f"“{step.name}” screens people out after they have read, when the condition may sway their answer."
+        yield warning(problem, "Ask screening questions before the first phase.", step)
+    unexplained = _met_before_first_explanation(protocol, index)
+    for item in step.items:
+        asked = unexplained.intersection(step.conditions or unexplained, item.conditions or unexplained)
+        if asked and ABOUT_EXPLANATIONS.search(f"{item.grid} {item.text}"):
+            problem = f"“{item.name}” mentions explanations before the swap, to people who have yet to see one."
+            yield warning(problem, "It may change how they read afterwards: ask it at the end.", step)
+            return
+
+
+def _met_before_first_explanation(protocol: Protocol, index: int) -> set[str]:
+    """The latest condition at this step of each group that has read, and has its first explanation still to come."""
+    latest = set()
+    for group in protocol.groups:
+        met = [protocol.period_and_condition(group.name, at)[1] for at in range(len(protocol.steps))]
+        shown = [bool(name) and protocol.condition(name).show != "none" for name in met]
+        if met[index] and not any(shown[:index]) and any(shown[index:]):
+            latest.add(met[index])
+    return latest

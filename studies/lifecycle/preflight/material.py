@@ -1,0 +1,172 @@
+"""Whether there are enough articles and earlier readers, found by rehearsing on the real ones."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from statistics import median_low
+from types import SimpleNamespace
+from typing import Any, cast
+
+from recommender import Graph, Query
+from studies.lifecycle.preflight.finding import Finding, fault, warning
+from studies.models import Article, BackgroundClick, Collection, Study
+from studies.participation.cohorts import background_clicks, offered_articles, pool_ids
+from studies.participation.randomness import generator
+from studies.participation.trials import trial_evidence
+from studies.protocol import Protocol, ProtocolError
+from studies.protocol.steps import Interests, PairedRating, Reading, Step, StyleRating, Wait
+
+# Guesses at an ordinary reader, used only to warn.
+ARTICLES_PER_MINUTE, ARTICLES_PER_DAY, ARTICLES_IN_OPEN_PHASE = 0.7, 5, 8
+READERS_IN_TIMED_WAIT = 10
+REHEARSALS = 5
+NEEDS_NO_READERS = {"ACA", "ALA", "feature", "hybrid", "title"}
+
+
+def check(study: Study, protocol: Protocol, now: datetime) -> Iterator[Finding]:
+    if not Collection.objects.filter(name=protocol.collection).exists():
+        problem = f"There is no collection “{protocol.collection}”."
+        yield fault(problem, "Import articles into it, or choose another.", "basics")
+        return
+    pool = pool_ids(protocol, now)
+    yield from (findings := list(_articles(protocol, len(pool), now)))
+    if any(finding.blocking for finding in findings):
+        return
+    tasks = [step for step in protocol.steps if isinstance(step, PairedRating | StyleRating)]
+    simulated = protocol.evidence.background == "simulated"
+    if simulated:
+        problem = "Explanations will cite simulated readers, which the debrief discloses."
+        yield warning(problem, "Check that your ethics approval covers this, or use a pilot instead.", "evidence")
+    try:
+        background = background_clicks(study, protocol, pool) if tasks or not simulated else []
+    except ProtocolError as error:
+        problem, _, mend = str(error).partition("; ")
+        yield fault(_sentence(problem), _sentence(mend or "choose another background"), "evidence")
+        return
+    for task in tasks:
+        yield from _trials(protocol, task, pool, background, now)
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _required_reads(step: Reading) -> int:
+    return max(math.ceil(step.amount or 0) if step.ends_by == "articles" else 0, step.min_articles)
+
+
+def _likely_reads(step: Reading) -> int:
+    rate = {"articles": 1, "days": ARTICLES_PER_DAY}.get(step.ends_by, ARTICLES_PER_MINUTE)
+    open_ended = step.ends_by in ("date", "researcher")
+    return max(ARTICLES_IN_OPEN_PHASE if open_ended else math.ceil((step.amount or 0) * rate), step.min_articles)
+
+
+def _articles(protocol: Protocol, pool: int, now: datetime) -> Iterator[Finding]:
+    readings = protocol.steps_of(Reading)
+    trials = sum(len(step.styles) * step.trials_per_style for step in protocol.steps_of(PairedRating))
+    cards = max((step.cards for step in readings), default=0)
+    needed = sum(map(_required_reads, readings)) + max(cards, trials)
+    likely = sum(_likely_reads(step) for step in readings if not step.reader_chooses) + max(cards, trials)
+    mend = "Import more articles, widen the pool or shorten the phases."
+    if pool < needed:
+        yield fault(f"The pool has {pool} article(s), and each participant needs {needed}.", mend, "pool")
+        return
+    if pool < likely:
+        yield warning(f"The pool has {pool} articles, and a steady reader may need about {likely}.", mend, "pool")
+    categories = set(offered_articles(protocol, now).values_list("category", flat=True).distinct()) - {""}
+    for category in protocol.pool.categories:
+        if category not in categories:
+            yield warning(f"No article on offer is in “{category}”.", "Check the category's spelling.", "pool")
+    for step in protocol.steps_of(Interests):
+        if step.minimum > len(categories):
+            problem = f"“{step.name}” asks for {step.minimum} topic(s), and the articles have {len(categories)}."
+            yield warning(problem, "Ask for fewer, or give the articles categories.", step)
+    if protocol.pool.max_age_days and protocol.spans_days:
+        problem = f"Articles leave the pool after {protocol.pool.max_age_days:g} days, while the study is running."
+        yield warning(problem, "Make sure that a feed keeps adding new ones.", "pool")
+
+
+def _trials(
+    protocol: Protocol,
+    task: PairedRating | StyleRating,
+    pool: list[int],
+    background: list[BackgroundClick],
+    now: datetime,
+) -> Iterator[Finding]:
+    before = protocol.steps[: protocol.steps.index(task)]
+    reads = min(sum(_likely_reads(step) for step in before if isinstance(step, Reading)), len(pool))
+    if not reads:
+        problem = f"Nobody reads before “{task.name}”, so its explanations have nothing to start from."
+        yield fault(problem, "Add a reading phase before it.", "new-step")
+        return
+    others = 0 if background else _readers_awaited(before) - 1
+    if not background and others < 1 and not NEEDS_NO_READERS.issuperset(task.styles):
+        problem = f"The first people to reach “{task.name}” have no other readers to be told about."
+        yield fault(problem, "Add a wait for readers before it, or choose a background.", "evidence")
+        return
+    drawn, weakest = _rehearse(protocol, task, pool, background, reads, others, now)
+    planned = len(task.styles) * task.trials_per_style
+    if drawn < planned:
+        problem = (
+            f"In a rehearsal, the first participants had evidence for about {drawn} of the {planned} trials in "
+            f"“{task.name}”; {weakest} had the least."
+        )
+        mend = "Use a smaller pool, more reading or more readers before it, or drop that style."
+        too_few = drawn < (len(task.styles) if isinstance(task, PairedRating) else 1)
+        yield (fault if too_few else warning)(problem, mend, task)
+
+
+def _readers_awaited(steps: Sequence[Step]) -> int:
+    waits = [step for step in steps if isinstance(step, Wait)]
+    return max((int(w.amount or 0) if w.ends_by == "readers" else READERS_IN_TIMED_WAIT for w in waits), default=0)
+
+
+def _rehearse(
+    protocol: Protocol,
+    task: PairedRating | StyleRating,
+    pool: list[int],
+    background: list[BackgroundClick],
+    reads: int,
+    others: int,
+    now: datetime,
+) -> tuple[int, str]:
+    """The trials that a typical early participant gets, and the scarcest style. Stand-ins read at random."""
+    draw = generator(protocol.seed, "rehearsal")
+    graph = _graph(protocol, pool, background, now)
+    for reader in range(min(others, 1000)):
+        for article in draw.sample(pool, reads):
+            graph.add_click(user=reader, session=reader, article=article, time=now)
+    drawn, evidence = [], dict.fromkeys(task.styles, 0)
+    for _ in range(REHEARSALS):
+        read = draw.sample(pool, reads)
+        query = Query(
+            user="rehearsal",
+            session="visit",
+            now=now,
+            exclude=read,
+            min_readers=protocol.evidence.min_readers,
+            history=[("visit", article, now) for article in read],
+        )
+        by_style, in_every_style = trial_evidence(cast(Any, SimpleNamespace(graph=graph)), query, task.styles)
+        for style in task.styles:
+            evidence[style] += len(pool) if style == "title" else len(by_style[style])
+        if isinstance(task, PairedRating):
+            drawn.append(len(in_every_style))
+        else:
+            drawn.append(sum(min(len(found), task.trials_per_style) for found in by_style.values()))
+    return median_low(drawn), min(evidence, key=evidence.__getitem__)
+
+
+def _graph(protocol: Protocol, pool: list[int], background: list[BackgroundClick], now: datetime) -> Graph:
+    hours, offered = protocol.evidence.window_hours, set(pool)
+    graph = Graph(window=timedelta(hours=hours) if hours else None)
+    needed = offered | {click.article_id for click in background}
+    articles = Article.objects.filter(collection__name=protocol.collection).values_list("id", "category", "locations")
+    for article, category, locations in articles.iterator():
+        if article in needed:
+            graph.add_article(article, category=category or None, locations=locations, recommendable=article in offered)
+    for click in background:
+        reader = f"{click.participant_id}/{click.reader}"
+        time = now - (background[-1].time - click.time)
+        graph.add_click(user=reader, session=click.session or None, article=click.article_id, time=time)
+    return graph

@@ -1,0 +1,52 @@
+"""Whether people can get in, come back, get help and be credited."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from studies.lifecycle.preflight.finding import Finding, fault, warning
+from studies.protocol import Protocol
+from studies.protocol.steps import Page, Questionnaire, Wait
+
+PART = "recruitment"
+
+
+def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
+    recruitment, groups = protocol.recruitment, len(protocol.groups)
+    yield from _panel(protocol)
+    if recruitment.closes and recruitment.closes <= now:
+        yield fault("Recruitment closes on a date that has passed.", "Move the date, or clear it.", PART)
+    if recruitment.delete_panel_ids_on and recruitment.delete_panel_ids_on <= now.date():
+        yield fault("Panel ids would be deleted at once, before anyone is paid.", "Move that day, or clear it.", PART)
+    if recruitment.cap and recruitment.cap < groups:
+        problem = f"The cap of {recruitment.cap} leaves some of the {groups} groups empty."
+        yield warning(problem, f"Raise it to a multiple of {groups}.", PART)
+    if recruitment.paid_after_days > 1 and not protocol.spans_days:
+        problem = f"Payment needs {recruitment.paid_after_days} days of attendance, but the study takes one sitting."
+        yield warning(problem, "Ask for no days of attendance.", PART)
+    if recruitment.keep_latest:
+        problem = f"All but the latest {recruitment.keep_latest} participants will be erased, with their data."
+        yield warning(problem, "Keep that for public demonstrations.", PART)
+    if not protocol.contact:
+        yield warning("Participants are not told whom to ask for help.", "Add a contact.", "basics")
+    gives_link = protocol.steps_of(Wait) or any(page.personal_link for page in protocol.steps_of(Page))
+    if protocol.spans_days and not gives_link and recruitment.source != "invitation" and not recruitment.keep_latest:
+        problem = "People have to come back, but no page hands them their personal link."
+        yield warning(problem, "Add a page that shows it before the first long phase.", "new-step")
+
+
+def _panel(protocol: Protocol) -> Iterator[Finding]:
+    recruitment = protocol.recruitment
+    if recruitment.source == "prolific" and not recruitment.finished_code:
+        yield fault("Prolific needs a code for finishing.", "Copy the completion code from your Prolific study.", PART)
+    if recruitment.source == "sona" and not recruitment.return_url:
+        yield fault("SONA cannot grant credit.", "Paste its client-side completion URL as the return URL.", PART)
+    if recruitment.source == "panel" and not recruitment.return_url:
+        yield warning("Nobody is sent back to the panel.", "Give its return URL, if it has one.", PART)
+    screens = any(item.check == "screening" for step in protocol.steps_of(Questionnaire) for item in step.items)
+    if recruitment.source == "prolific" and screens and not recruitment.screened_out_code:
+        yield warning("Those who are screened out get no code for Prolific.", "Add a screened-out code.", PART)
+    others = [recruitment.screened_out_code, recruitment.no_consent_code]
+    others += [step.code for step in protocol.steps if isinstance(step, Page | Wait)]
+    if recruitment.finished_code and recruitment.finished_code in others:
+        problem = "The code for finishing is also given to people who have not finished."
+        yield fault(problem, "Give each way out its own code.", PART)
