@@ -1,0 +1,32 @@
+"""Explainable news recommendation on a graph of readers, sessions, articles, categories and places."""
+
+from recommender.engine import Recommender, checked_options
+from recommender.explanations.base import Explainer
+from recommender.graph import Context, Graph
+from recommender.metapaths import PATHS, evidence
+from recommender.rankers.base import Options, Ranker, Scores, TooLarge
+from recommender.records import Click, Explanation, Pick, Query, Reason
+from recommender.registry import Info, explainers, make_explainer, rankers
+
+__all__ = [
+    "PATHS",
+    "Click",
+    "Context",
+    "Explainer",
+    "Explanation",
+    "Graph",
+    "Info",
+    "Options",
+    "Pick",
+    "Query",
+    "Ranker",
+    "Reason",
+    "Recommender",
+    "Scores",
+    "TooLarge",
+    "checked_options",
+    "evidence",
+    "explainers",
+    "make_explainer",
+    "rankers",
+]

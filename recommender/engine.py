@@ -1,0 +1,95 @@
+"""A ranker and a graph, made into lists."""
+
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from recommender import fill
+from recommender.graph import Context, Graph
+from recommender.ordering import Key, best, shuffled, stable_hash
+from recommender.rankers.base import Options, Ranker, Scores
+from recommender.records import Floats, Id, Pick, Query
+from recommender.registry import chosen_paths, ranker_class
+
+
+def checked_options(name: str, options: Mapping[str, Any]) -> Options:
+    """The named ranker's options, or a ValueError that says what to mend."""
+    model = ranker_class(name).options_model
+    if unknown := sorted(options.keys() - model.model_fields.keys()):
+        known = ", ".join(model.model_fields) or "none"
+        raise ValueError(f"The ranker {name!r} has no option {unknown[0]!r}. Its options: {known}.")
+    try:
+        return model(**options)
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise ValueError(f"Bad option for the ranker {name!r}. {faults}.") from None
+
+
+class Recommender:
+    """Pass a `graph` to share one between engines; otherwise `window` and `language` make a new one."""
+
+    def __init__(
+        self,
+        name: str,
+        paths: Iterable[str] | None = None,
+        *,
+        graph: Graph | None = None,
+        window: timedelta | None = None,
+        language: str | None = None,
+        seed: int = 0,
+        **options: Any,
+    ) -> None:
+        if graph is not None and (window is not None or language is not None):
+            raise ValueError("A shared graph has its own window and language: set them on the Graph.")
+        kind = ranker_class(name)
+        self.name, self.seed = name, seed
+        self.graph = Graph(window, language or "en") if graph is None else graph
+        self.ranker = kind(self.graph, chosen_paths(name, kind.paths, paths), checked_options(name, options), seed)
+        if kind.observe is not Ranker.observe:
+            self.graph.subscribe(self.ranker)
+        self.add_article = self.graph.add_article
+        self.add_click = self.graph.add_click
+
+    def recommend(self, **query: Any) -> list[Pick]:
+        """`rank`, with the fields of a Query as keywords."""
+        return self.rank(Query(**query))
+
+    def rank(self, query: Query) -> list[Pick]:
+        """The best `query.n` articles that the reader has not opened, with their reasons."""
+        context = self.graph.context(query)
+        articles, free, n = context.articles, context.eligible.copy(), query.n
+        salt = stable_hash(f"{self.seed}/{query.user}")
+        lots: Key = lambda some: shuffled(articles.hashes[some], salt)  # noqa: E731
+        scores = self.ranker.score(context)
+        if not isinstance(scores, Scores):
+            scores = _from_mapping(context, scores)
+        values = _by_article(scores, len(articles))
+        # Sums taken in another order differ in their last bits, which must not decide a tie.
+        by_score: Key = lambda some: values[some].astype(np.float32)  # noqa: E731
+
+        picks = [] if context.history else fill.by_interest(context, free, n, lots, [by_score])
+        chosen = best(((values > 0) & free).nonzero()[0], n - len(picks), [by_score, lots])
+        free[chosen] = False
+        for article, score in zip(chosen.tolist(), values[chosen].tolist(), strict=True):
+            picks.append(Pick(articles.ids[article], score, tuple(scores.reasons(article)) if scores.reasons else ()))
+        picks += fill.by_interest(context, free, n - len(picks), lots)
+        return picks + fill.by_popularity_then_recency(context, free, n - len(picks), lots)
+
+
+def _from_mapping(context: Context, scores: Mapping[Id, float]) -> Scores:
+    try:
+        articles = np.array([context.articles.index[article] for article in scores], dtype=np.intp)
+    except KeyError as error:
+        raise ValueError(f"The ranker scored {error.args[0]!r}, which is not an article of the graph.") from None
+    return Scores(np.array(list(scores.values()), dtype=float), articles=articles)
+
+
+def _by_article(scores: Scores, article_count: int) -> Floats:
+    if scores.articles is None:
+        return scores.values
+    values = np.zeros(article_count)
+    values[scores.articles] = scores.values
+    return values

@@ -1,0 +1,1 @@
+"""Explainers: they work on the list of any ranker."""

@@ -1,0 +1,73 @@
+"""What every explainer is."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import ClassVar
+
+from recommender.fill import is_fill
+from recommender.graph import Context, Graph
+from recommender.records import Explanation, Pick, Query, Reason
+
+READER_PATHS = frozenset(
+    {"AUA", "ASA", "UAUA", "UCUA", "ULUA", "SASA", "SCSA", "SLSA", "next", "popular", "collaborative"}
+)
+"""The paths whose count is a number of other readers."""
+
+
+def citable(reason: Reason, query: Query) -> bool:
+    """Whether a sentence may cite the reason without pointing at too few readers."""
+    return reason.path not in READER_PATHS or reason.count >= query.min_readers
+
+
+def without_evidence(pick: Pick, query: Query) -> Explanation:
+    """Nothing, unless the pick only fills the list: then it says so."""
+    if is_fill(pick) and citable(pick.reasons[0], query):
+        return Explanation(pick.reasons[0].path, pick.reasons)
+    return Explanation("", ())
+
+
+class Explainer:
+    """Override `reasons` to explain each pick by itself, or `explain` to decide for a whole list."""
+
+    label: ClassVar[str] = ""
+    kind: ClassVar[str] = "other"
+    """What its explanations are recorded as."""
+    paths: tuple[str, ...] = ()
+    """On the class, the paths that can be chosen; on an instance, those that were."""
+    default_paths: ClassVar[tuple[str, ...]] = ()
+    additive: ClassVar[bool] = False
+    """Whether it passes an additive ranker's contributions on, so that they can be drawn as a bar."""
+    offline_only: ClassVar[bool] = False
+
+    def __init__(self, graph: Graph, paths: tuple[str, ...] | None = None, content_share: float | None = None) -> None:
+        self.graph, self.content_share = graph, content_share
+        self.paths = paths or self.default_paths or self.paths
+
+    def reasons(self, context: Context, article: int) -> Sequence[Reason]:
+        """The true reasons for an article (an index into `context.articles`); none if there is no evidence."""
+        raise NotImplementedError
+
+    def explain(
+        self,
+        query: Query,
+        picks: Sequence[Pick],
+        rng: Random | None = None,
+        clicks_by_kind: Mapping[str, int] | None = None,
+        slots_total: int = 10,
+        kinds_on_screen: Sequence[str] = (),
+    ) -> list[Explanation]:
+        """One explanation for each pick. `kinds_on_screen` are those of the cards that stay beside the picks."""
+        context = self.graph.context(query)
+        return [self.explain_pick(context, pick) for pick in picks]
+
+    def explain_pick(self, context: Context, pick: Pick) -> Explanation:
+        if reasons := self.citable_reasons(context, pick):
+            return Explanation(self.kind, reasons, (self.kind,))
+        return without_evidence(pick, context.query)
+
+    def citable_reasons(self, context: Context, pick: Pick) -> tuple[Reason, ...]:
+        article = context.articles.index.get(pick.article)
+        # The counts leave out the reader only because the reader has not opened the article.
+        if article is None or article in context.opened:
+            return ()
+        return tuple(reason for reason in self.reasons(context, article) if citable(reason, context.query))

@@ -1,0 +1,26 @@
+"""Growing arrays and joining index lists."""
+
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.records import Indexes
+
+
+def doubled(column: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([column, np.zeros_like(column)])
+
+
+def joined(lists: Iterable["array[int]"]) -> Indexes:
+    """A read-only copy; a view would stop the lists from growing."""
+    return np.frombuffer(b"".join(lists), dtype=np.int64)
+
+
+def runs(starts: Indexes, lengths: Indexes) -> Indexes:
+    """The ranges that begin at `starts`, joined."""
+    ends = lengths.cumsum()
+    offsets: Indexes = (starts - ends + lengths).repeat(lengths)
+    return offsets + np.arange(len(offsets))

@@ -1,0 +1,164 @@
+"""The articles, numbered in the order in which they were added."""
+
+import math
+from array import array
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from recommender import text as words
+from recommender.graph.arrays import doubled, joined, runs
+from recommender.ordering import stable_hash
+from recommender.records import Floats, Id, Indexes, Mask
+
+UNDATED = -math.inf
+
+
+class Labels:
+    """Categories or places: those of each article, and the articles of each."""
+
+    def __init__(self) -> None:
+        self.of: list[tuple[str, ...]] = []
+        self._members: dict[str, array[int]] = {}
+        self.number: dict[str, int] = {}
+        self._starts, self._lengths, self._numbers = (np.zeros(64, dtype=np.intp) for _ in range(3))
+        self._used = 0
+
+    def assign(self, article: int, labels: tuple[str, ...]) -> None:
+        if article == len(self.of):
+            self.of.append(labels)
+        else:
+            for label in self.of[article]:
+                self._members[label].remove(article)
+            self.of[article] = labels
+        for label in labels:
+            if label not in self._members:
+                self._members[label] = array("q")
+            self._members[label].append(article)
+        self._tabulate(article, labels)
+
+    def members(self, labels: Iterable[str]) -> Indexes:
+        """The articles with these labels, once for each label that they have."""
+        return joined([self._members[label] for label in labels if label in self._members])
+
+    def mask(self, labels: Iterable[str]) -> Mask:
+        found = np.zeros(len(self.of), dtype=bool)
+        found[self.members(labels)] = True
+        return found
+
+    def spread(self, weights: Mapping[str, float]) -> Floats:
+        """For each article, the sum of its labels' weights."""
+        sizes = [len(self._members.get(label, ())) for label in weights]
+        each = np.array(list(weights.values()), dtype=float).repeat(sizes)
+        return np.bincount(self.members(weights), each, len(self.of)).astype(float, copy=False)
+
+    def table(self) -> tuple[Indexes, Indexes, Indexes]:
+        """By article, the start and length of its run in the third array, which holds labels as numbers from 0."""
+        return self._starts[: len(self.of)], self._lengths[: len(self.of)], self._numbers[: self._used]
+
+    def edges(self) -> tuple[Indexes, Indexes]:
+        """The article and the label's number of every edge."""
+        starts, lengths, numbers = self.table()
+        return np.arange(len(lengths)).repeat(lengths), numbers[runs(starts, lengths)]
+
+    def first(self) -> Indexes:
+        """By article: the number of its first label plus one, or 0 if it has none."""
+        starts, lengths, _ = self.table()
+        return np.where(lengths > 0, self._numbers.take(starts, mode="clip") + 1, 0)
+
+    def _tabulate(self, article: int, labels: tuple[str, ...]) -> None:
+        if article == len(self._starts):
+            self._starts, self._lengths = doubled(self._starts), doubled(self._lengths)
+        self._starts[article], self._lengths[article] = self._used, len(labels)
+        for label in labels:
+            if self._used == len(self._numbers):
+                self._numbers = doubled(self._numbers)
+            self._numbers[self._used] = self.number.setdefault(label, len(self.number))
+            self._used += 1
+
+
+class Articles:
+    """Columns by article index. The numpy columns have spare room beyond `len(articles)`."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.ids: list[Id] = []
+        self.index: dict[Id, int] = {}
+        self.categories = Labels()
+        self.locations = Labels()
+        self.published: Floats = np.zeros(64)
+        self.recommendable: Mask = np.zeros(64, dtype=bool)
+        self.hashes = np.zeros(64, dtype=np.uint64)
+        self.revision = 0
+        """Rises whenever an article that was already there is described anew."""
+        # Text waits here until its keywords are first needed, which for most articles is never.
+        self._keywords: list[str | Mapping[str, int]] = []
+        self._bags: dict[int, dict[str, float]] = {}
+        self.vector = lru_cache(maxsize=100_000)(self._vector)
+        self.profile = lru_cache(maxsize=2048)(self._profile)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def add(
+        self,
+        article: Id,
+        categories: tuple[str, ...] = (),
+        locations: tuple[str, ...] = (),
+        keywords: str | Mapping[str, int] = "",
+        published: float = UNDATED,
+        recommendable: bool = True,
+    ) -> int:
+        index = self.index.setdefault(article, len(self.ids))
+        if index == len(self.ids):
+            if index == len(self.hashes):
+                self.published, self.recommendable, self.hashes = map(
+                    doubled, (self.published, self.recommendable, self.hashes)
+                )
+            self.ids.append(article)
+            self._keywords.append(keywords)
+            self.hashes[index] = stable_hash(article)
+        else:
+            self.revision += 1
+            self._keywords[index] = keywords
+            self._bags.pop(index, None)
+            self.vector.cache_clear()
+            self.profile.cache_clear()
+        self.categories.assign(index, categories)
+        self.locations.assign(index, locations)
+        self.published[index] = published
+        self.recommendable[index] = recommendable
+        return index
+
+    def keywords(self, article: int) -> Mapping[str, int]:
+        found = self._keywords[article]
+        if isinstance(found, str):
+            found = self._keywords[article] = words.keywords(found, self.language) if found else {}
+        return found
+
+    def shared_words(self, article: int, other: int) -> tuple[str, ...]:
+        """The keywords of both, spelled alike, weightiest first."""
+        ours, theirs = self.keywords(article), self.keywords(other)
+        return tuple(sorted(ours.keys() & theirs.keys(), key=lambda word: (-ours[word] * theirs[word], word)))
+
+    def _bag(self, article: int) -> dict[str, float]:
+        if article not in self._bags:
+            bag = self._bags[article] = {}
+            stem = words.stemmer(self.language)
+            for word, count in sorted(self.keywords(article).items()):
+                root = stem(word)
+                bag[root] = bag.get(root, 0) + count
+        return self._bags[article]
+
+    def _vector(self, article: int) -> dict[str, float]:
+        """The article's keyword stems as a unit vector."""
+        return words.unit_vector(self._bag(article))
+
+    def _profile(self, articles: tuple[int, ...]) -> dict[str, float]:
+        """A reader's model: the keyword stems of all these articles as one unit vector."""
+        total: dict[str, float] = {}
+        for article in articles:
+            for stem, count in self._bag(article).items():
+                total[stem] = total.get(stem, 0) + count
+        return words.unit_vector(total)

@@ -1,0 +1,87 @@
+"""The graph that rankers and explainers share."""
+
+import math
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Protocol
+
+from recommender.graph.articles import UNDATED, Articles
+from recommender.graph.context import Context
+from recommender.graph.log import Log
+from recommender.records import Click, Id, Query, checked_id, seconds
+
+
+class Observer(Protocol):
+    def observe(self, click: Click) -> None: ...
+    def forget(self, click: Click) -> None: ...
+
+
+class Graph:
+    """Articles, and the clicks inside a sliding window. Threads that share a graph must hold a lock around it."""
+
+    def __init__(self, window: timedelta | None = None, language: str = "en") -> None:
+        if window is not None and (not isinstance(window, timedelta) or window <= timedelta(0)):
+            raise ValueError(f"window must be a positive timedelta, or None for all clicks, not {window!r}.")
+        self.window = window
+        self.articles = Articles(language)
+        self.log = Log()
+        self._span = math.inf if window is None else window.total_seconds()
+        self._observers: list[weakref.ref[Observer]] = []
+        self._context: Context | None = None
+
+    def add_article(
+        self,
+        id: Id,
+        category: str | None = None,
+        locations: Iterable[str] = (),
+        text: str = "",
+        keywords: Mapping[str, int] | None = None,
+        published: datetime | None = None,
+        recommendable: bool = True,
+    ) -> None:
+        """Add an article, or describe anew one that is there. `keywords`, if given, stand in for the text."""
+        if isinstance(locations, str):
+            raise ValueError(f"locations must be a list, such as [{locations!r}].")
+        if keywords is None and not isinstance(text, str):
+            raise ValueError(f"text must be a str, not {text!r}.")
+        self.articles.add(
+            checked_id(id, "An article's id"),
+            # NaN, a data frame's empty cell, is the one value unequal to itself.
+            () if category is None or category == "" or category != category else (category,),
+            tuple(dict.fromkeys(place for place in locations if place != "")) if locations else (),
+            text if keywords is None else dict(keywords),
+            UNDATED if published is None else seconds(published, "published"),
+            recommendable,
+        )
+        self._context = None
+
+    def add_click(self, *, user: Id, session: Id | None = None, article: Id, time: datetime) -> None:
+        """Add a click. An unknown article is added bare; unnamed sessions are cut at gaps of over 30 minutes."""
+        user, moment, log = checked_id(user, "user"), seconds(time, "time"), self.log
+        key = log.session_at(user, moment) if session is None else (user, checked_id(session, "session"))
+        index = self.articles.index.get(article := checked_id(article, "article"))
+        click = Click(user, key, self.articles.add(article) if index is None else index, moment)
+        self._context = None
+        log.append(click)
+        expired = log.expire(log.latest - self._span) if self.window else ()
+        for reference in self._observers:
+            if (observer := reference()) is not None:
+                observer.observe(click)
+                for old in expired:
+                    observer.forget(old)
+
+    def clicks(self) -> Iterator[Click]:
+        """The clicks held, in order of arrival."""
+        return map(self.log.click, range(self.log.head, self.log.end))
+
+    def subscribe(self, observer: Observer) -> None:
+        """Show the observer every click held, and from now on each that comes or goes, for as long as it lives."""
+        for click in self.clicks():
+            observer.observe(click)
+        self._observers = [*(known for known in self._observers if known() is not None), weakref.ref(observer)]
+
+    def context(self, query: Query) -> Context:
+        if self._context is None or self._context.query != query:
+            self._context = Context(self.articles, self.log, self._span, query)
+        return self._context

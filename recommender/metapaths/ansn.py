@@ -1,0 +1,132 @@
+"""The average number of similar nodes on a path (the session paper's Eq. 3), with no node-by-node matrix.
+
+Up to EXACT_CLICKS clicks it is exact. Beyond that it is worked out at checkpoints that lie under 0.4% of the window
+apart, and from a sample once there are many nodes. The clicks alone fix the checkpoints and the sample, so every
+process gets the same figure whatever it was asked before.
+"""
+
+import numpy as np
+
+from recommender.graph import Context
+from recommender.graph.arrays import runs
+from recommender.graph.articles import Labels
+from recommender.metapaths.neighbours import Neighbours
+from recommender.records import Indexes
+
+EXACT_CLICKS = 2048
+CHECKPOINTS_PER_WINDOW = 256
+SAMPLED_NODES = 1024
+THRESHOLD_BATCH = 64
+THRESHOLD_STANDARD_ERROR = 0.004
+
+
+class AverageNeighbours:
+    """The ANSN of one path, remembered for as long as the clicks behind it stay the same."""
+
+    def __init__(self, threshold: float) -> None:
+        self._threshold = threshold
+        self._key: tuple[int, ...] | None = None
+        self._totals = (0.0, 0)
+
+    def of(self, context: Context, path: Neighbours, own_neighbours: int) -> float:
+        window, links = context.window, path.links
+        first, last = window.start, window.log.end
+        step = 1 << max(((last - first) // CHECKPOINTS_PER_WINDOW).bit_length() - 1, 0)
+        if last - first > EXACT_CLICKS and len(window.stale) <= step:
+            first, last = first + -first % step, last - last % step
+            owners, stale = links.node, -1
+        else:
+            owners, stale = links.edge, len(window.stale)
+        if (key := (first, last, stale, context.articles.revision)) != self._key:
+            rows = slice(first - window.start, last - window.start)
+            self._totals = neighbour_total(owners[rows], links.article[rows], path.labels, self._threshold)
+            self._key = key
+        total, counted = self._totals
+        nodes = links.count
+        if counted > 1:
+            total *= nodes * (nodes - 1) / (counted * (counted - 1))
+        # Being neighbours is mutual only without a threshold.
+        own_share = own_neighbours * (1 if self._threshold else 2)
+        if not path.node:
+            return (total + own_share) / (nodes + 1)
+        return max(total, own_share) / max(nodes, 1)
+
+
+def neighbour_total(nodes: Indexes, articles: Indexes, labels: Labels | None, threshold: float) -> tuple[float, int]:
+    """From clicks: the sum of all nodes' numbers of neighbours, and the number of nodes."""
+    nodes, features = _distinct_pairs(nodes[nodes > 0], articles[nodes > 0])
+    count = len(_starts(nodes))
+    if labels is not None:
+        nodes, features = _through_labels(nodes, features, labels)
+    if not len(nodes):
+        return 0.0, count
+    if threshold:
+        return _total_above(nodes, features, threshold), count
+    return _total_sharing(*(_distinct_pairs(nodes, features) if labels else (nodes, features))), count
+
+
+def _distinct_pairs(nodes: Indexes, features: Indexes) -> tuple[Indexes, Indexes]:
+    pairs = nodes << 32 | features
+    pairs.sort()
+    pairs = pairs[_starts(pairs)]
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _starts(ordered: Indexes) -> Indexes:
+    changes = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
+    return changes.nonzero()[0]
+
+
+def _through_labels(nodes: Indexes, articles: Indexes, labels: Labels) -> tuple[Indexes, Indexes]:
+    starts, lengths, numbers = labels.table()
+    lengths = lengths[articles]
+    return nodes.repeat(lengths), numbers[runs(starts[articles], lengths)]
+
+
+def _total_sharing(nodes: Indexes, features: Indexes) -> float:
+    """Each feature gets one bit for each sampled node that has it; a node's neighbours are the OR of its features."""
+    degree = np.bincount(features)
+    shared = degree[features] > 1
+    nodes, features = nodes[shared], features[shared]
+    if not len(nodes):
+        return 0.0
+    starts = _starts(nodes)
+    lengths = np.append(starts[1:], len(nodes)) - starts
+    sample = np.arange(len(starts))
+    if sampled := len(starts) > 2 * SAMPLED_NODES:
+        # Nodes are drawn in proportion to an upper bound on their neighbours, so only the ratio to it is estimated.
+        bound = np.minimum(np.add.reduceat(degree[features] - 1, starts), len(starts) - 1)
+        order = (bound * len(starts) + sample).argsort()
+        cumulative = bound[order].cumsum()
+        sample = order[cumulative.searchsorted((np.arange(SAMPLED_NODES) + 0.5) * cumulative[-1] / SAMPLED_NODES)]
+    features = ((degree > 1).cumsum() - 1)[features]
+    owner = np.arange(len(sample)).repeat(lengths[sample])
+    bits = np.zeros((-(-len(sample) // 64), features.max() + 1), dtype=np.uint64)
+    place = (owner >> 6) * bits.shape[1] + features[runs(starts[sample], lengths[sample])]
+    np.add.at(bits.reshape(-1), place, np.uint64(1) << (owner & 63).astype(np.uint64))
+    reached = np.array([np.bitwise_count(np.bitwise_or.reduceat(word.take(features), starts)).sum() for word in bits])
+    if not sampled:
+        return float(reached.sum() - len(sample))
+    return float(((reached - 64) / bound[sample].reshape(-1, 64).sum(axis=1)).mean() * cumulative[-1])
+
+
+def _total_above(nodes: Indexes, features: Indexes, threshold: float) -> float:
+    """Similarities of a few nodes at a time, in a seeded order, until their mean is certain enough."""
+    from scipy import sparse
+
+    paths = sparse.csr_array((np.ones(len(nodes)), (nodes, features)))
+    back = paths.T.tocsr()
+    totals = paths @ paths.sum(axis=0)
+    hopeful = np.flatnonzero(paths @ paths.max(axis=0).toarray().ravel() > threshold * totals)
+    hopeful = np.random.default_rng(0).permutation(hopeful)
+    counts = np.zeros(len(hopeful))
+    for first in range(0, len(hopeful), THRESHOLD_BATCH):
+        batch = hopeful[first : first + THRESHOLD_BATCH]
+        found = (paths[batch] @ back).tocoo()
+        similar = (found.data / totals[batch][found.row] > threshold) & (found.col != batch[found.row])
+        counts[first : first + len(batch)] = np.bincount(found.row[similar], minlength=len(batch))
+        done = counts[: first + len(batch)]
+        if len(done) > EXACT_CLICKS and done.std() < THRESHOLD_STANDARD_ERROR * done.mean() * np.sqrt(len(done)):
+            return float(done.mean() * len(hopeful))
+    return float(counts.sum())

@@ -1,0 +1,108 @@
+"""The user-based and session-based paths: similar nodes, and their votes."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from recommender.graph import Context
+from recommender.records import Floats, Indexes, Mask, Reason
+
+NODES_TO_PEEK_AT = 2
+
+
+class Neighbours:
+    """A node's features are its articles, categories or places, as the path's second letter says."""
+
+    def __init__(self, context: Context, path: str) -> None:
+        self.path, self._context = path, context
+        by_reader = path[0] == "U"
+        self.links = context.window.readers if by_reader else context.window.sessions
+        self.node = context.reader if by_reader else context.session_node
+        self.articles = context.history if by_reader else context.latest_session
+        self.labels = {"A": None, "C": context.articles.categories, "L": context.articles.locations}[path[1]]
+        self.features: Counter[Any] = Counter(self._features_of(self.articles[::-1]))
+        """The starting node's features, the latest first, with the number of paths to each."""
+        self._masks: dict[tuple[Any, ...], Mask] = {}
+        self._peeked: dict[int, set[Any]] = {}
+
+    def _features_of(self, articles: tuple[int, ...] | list[int]) -> list[Any]:
+        if self.labels is None:
+            return list(articles)
+        return [label for article in articles for label in self.labels.of[article]]
+
+    def _having(self, features: tuple[Any, ...]) -> Mask:
+        """By node: whether it is another node and has any of the features."""
+        if features not in self._masks:
+            links = self.links
+            if self.labels is None or not features:
+                rows = self._context.window.rows(features)
+            else:
+                rows = self.labels.mask(features).take(links.article).nonzero()[0]
+            found = self._masks[features] = links.mask(links.edge.take(rows))
+            found[self.node] = False
+        return self._masks[features]
+
+    @cached_property
+    def neighbours(self) -> Mask:
+        """By node: whether its similarity is above 0."""
+        return self._having(tuple(self.features))
+
+    @cached_property
+    def similarity(self) -> Floats:
+        """By node: xPathSim from the starting node (the session paper's Eq. 2)."""
+        if self.labels is None:
+            instances = self.links.overlap(self.articles)
+        else:
+            instances = self.links.to_nodes(self.labels.spread(self.features))
+        instances[self.node] = 0
+        total = instances.sum() + sum(count * count for count in self.features.values())
+        return instances / total if total else instances
+
+    @cached_property
+    def votes(self) -> Floats:
+        """By article: how many neighbours have it (Definition 5, with a threshold of 0)."""
+        if not self.features:
+            return np.zeros(self._context.window.article_count)
+        return self.links.to_articles(self.neighbours)
+
+    def reason(self, article: int, contribution: float = 0.0) -> Reason | None:
+        """It counts the readers behind all neighbours that have the article, whatever the ranker's threshold."""
+        if not self.features:
+            return None
+        window = self._context.window
+        rows, nodes = self._context.shared((self.path[0], article), lambda: self._clicks_on(article))
+        counted = self.neighbours[nodes]
+        nodes = nodes[counted]
+        if not len(nodes):
+            return None
+        one_each = self.links.degree[article] == window.readers.degree[article]
+        count = len(nodes) if one_each else window.count_readers(rows[counted])
+        common = self._common_feature(article, nodes)
+        if self.labels is None:
+            return Reason(
+                self.path, count, contribution, None if common is None else self._context.articles.ids[common]
+            )
+        category, location = (common, None) if self.path[1] == "C" else (None, common)
+        return Reason(self.path, count, contribution, None, category, location)
+
+    def _clicks_on(self, article: int) -> tuple[Indexes, Indexes]:
+        rows = self._context.window.rows([article])
+        return rows, self.links.edge[rows]
+
+    def _common_feature(self, article: int, nodes: Indexes) -> Any:
+        """A feature of the starting node that every one of these nodes has, if there is one."""
+        if len(self.features) == 1:
+            return next(iter(self.features))
+        for feature in self._features_of([article]):
+            if feature in self.features:
+                return feature
+        # A look at a node or two rules out most features, far more cheaply than a pass over the graph for each.
+        candidates = list(self.features)
+        for node in nodes[:NODES_TO_PEEK_AT].tolist():
+            if node not in self._peeked:
+                self._peeked[node] = set(self._features_of(self.links.articles_of(node)))
+            candidates = [feature for feature in candidates if feature in self._peeked[node]]
+        certain = len(nodes) <= NODES_TO_PEEK_AT
+        return next((feature for feature in candidates if certain or self._having((feature,))[nodes].all()), None)

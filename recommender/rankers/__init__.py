@@ -1,0 +1,1 @@
+"""One module for each ranker. `recommender.registry` gives them their names."""

@@ -1,0 +1,36 @@
+"""Rankers that ignore what the reader has read."""
+
+import numpy as np
+from pydantic import Field
+
+from recommender.graph import Context
+from recommender.ordering import shuffled, stable_hash
+from recommender.rankers.base import Options, Ranker, Scores
+from recommender.records import Reason
+
+
+class Random(Ranker):
+    """A seeded order of all articles, drawn anew for each reader, session and click."""
+
+    label = "Random"
+
+    def score(self, context: Context) -> Scores:
+        salt = stable_hash(f"random/{self.seed}/{context.query.user}/{context.query.session}/{len(context.opened)}")
+        lots = shuffled(context.articles.hashes[: len(context.articles)], salt)
+        return Scores(((lots >> np.uint64(11)) + 1.0) / 2**53)
+
+
+class PopularOptions(Options):
+    recent_clicks: int = Field(1000, ge=1)
+
+
+class Popular(Ranker):
+    """Readers among the last `recent_clicks` clicks: minutes on a portal, weeks in a small study."""
+
+    label = "Recent popularity"
+    options_model = PopularOptions
+
+    def score(self, context: Context) -> Scores:
+        readers, recent = context.window.readers, slice(-self.options.recent_clicks, None)
+        counts = np.bincount(readers.article[recent][readers.edge[recent] > 0], minlength=len(context.articles))
+        return Scores(counts.astype(float), lambda article: [Reason("popular", int(readers.degree[article]), 0.0)])

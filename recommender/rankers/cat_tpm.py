@@ -1,0 +1,46 @@
+"""Cat-TPM: interest in a category, times its current trend, with transitions between categories."""
+
+import numpy as np
+from pydantic import Field
+
+from recommender.graph import Context
+from recommender.rankers.base import Options, Ranker, Scores
+
+
+class CatTPMOptions(Options):
+    recent_clicks: int = Field(1000, ge=1)
+    smoothing: float = Field(10.0, gt=0)
+    """Imagined clicks that stand in for a short history and for few transitions."""
+    transition_weight: float = Field(0.5, ge=0, le=1)
+
+
+class CatTPM(Ranker):
+    """score(a) = P(category of a) × a's share of its category's recent clicks.
+
+    P mixes two estimates. One is the category's recent share of clicks, times the reader's taste for it: their
+    smoothed share over everybody's. The other is how often the category came directly after that of the last
+    article. Articles with no category count as one more category.
+    """
+
+    label = "Cat-TPM"
+    options_model = CatTPMOptions
+
+    def score(self, context: Context) -> Scores:
+        window, options, articles = context.window, self.options, context.articles
+        readers, recent = window.readers, slice(-options.recent_clicks, None)
+        trending = np.bincount(readers.article[recent][readers.edge[recent] > 0], minlength=len(articles))
+        if not trending.any():
+            return Scores(np.zeros(len(articles)))
+        category, count = articles.categories.first(), len(articles.categories.number) + 1
+        recent_clicks = np.bincount(category, trending, count)
+        trend = recent_clicks / recent_clicks.sum()
+        usual = np.bincount(category, readers.degree, count) / readers.degree.sum()
+        own = np.bincount(category[list(context.history)], minlength=count)
+        interest = trend * (np.divide(own, usual, out=np.zeros(count), where=usual > 0) + options.smoothing)
+        chance = interest / interest.sum()
+        if context.latest_session:
+            alike = (category == category[context.latest_session[-1]]) & (readers.degree > 0)
+            after = window.article[window.following(window.rows(alike.nonzero()[0].tolist()))]
+            moves = np.bincount(category[after], minlength=count) + options.smoothing * trend
+            chance += options.transition_weight * (moves / moves.sum() - chance)
+        return Scores(trending * (chance / np.maximum(recent_clicks, 1))[category])

@@ -1,0 +1,105 @@
+"""The values that go into and come out of the library."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Id: TypeAlias = Any
+"""The caller's own name for an article, reader or session: a str or an int, handed back unchanged."""
+Indexes: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+def seconds(time: datetime, name: str) -> float:
+    if not isinstance(time, datetime) or time.tzinfo is None:
+        raise ValueError(f"{name} must be a datetime with a time zone, not {time!r}.")
+    return time.timestamp()
+
+
+def checked_id(value: Id, name: str) -> Id:
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, np.integer):
+        return int(value)
+    raise ValueError(f"{name} must be a str or an int, not {value!r}.")
+
+
+class Click(NamedTuple):
+    """A click as a ranker observes it."""
+
+    user: Id
+    session: Hashable
+    """Unique in the graph: the pair of the reader and the session's name."""
+    article: int
+    """An index into `graph.articles`."""
+    time: float
+    """Seconds since the epoch."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """Whom to recommend to, when, and within which bounds."""
+
+    user: Id
+    session: Id | None = None
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    n: int = 10
+    exclude: Collection[Id] = frozenset()
+    interests: Sequence[str] = ()
+    published_after: datetime | None = None
+    min_readers: int = 1
+    history: Sequence[tuple[Id | None, Id, datetime]] | None = None
+    """The reader's own (session, article, time) clicks, when the graph does not hold them."""
+
+    def __post_init__(self) -> None:
+        seconds(self.now, "now")
+        if not isinstance(self.n, int | np.integer) or self.n < 0:
+            raise ValueError(f"n must be a whole number, 0 or more, not {self.n!r}.")
+        if self.min_readers < 1:
+            raise ValueError(f"min_readers must be 1 or more, not {self.min_readers!r}.")
+        for name in ("exclude", "interests"):
+            if isinstance(getattr(self, name), str):
+                raise ValueError(f"{name} must be a collection, such as [{getattr(self, name)!r}].")
+        # Copied, because work on a query is shared between ranking and explaining it.
+        object.__setattr__(self, "user", checked_id(self.user, "user"))
+        object.__setattr__(self, "exclude", frozenset(self.exclude))
+        object.__setattr__(self, "interests", tuple(self.interests))
+        object.__setattr__(self, "history", None if self.history is None else tuple(self.history))
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """One piece of evidence. `count` is what a sentence may cite; `contribution` is its share of the score."""
+
+    path: str
+    count: int
+    contribution: float
+    article: Id | None = None
+    category: str | None = None
+    location: str | None = None
+    reader: Id | None = None
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    article: Id
+    score: float
+    reasons: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """What to say about one pick. With no evidence, `kind` is empty and there are no reasons."""
+
+    kind: str
+    reasons: tuple[Reason, ...]
+    available: tuple[str, ...] = ()
+    drawn: str = ""
+    probability: float | None = None
+    """The probability with which `drawn` was drawn."""

@@ -1,0 +1,125 @@
+"""Rankers and explainers by name, built in or installed as plug-ins. A class is imported when first asked for."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+
+from recommender.explanations.base import Explainer
+from recommender.graph import Graph
+from recommender.rankers.base import Ranker
+
+RANKERS = {
+    "trending": "recommender.rankers.trending:Trending",
+    "item": "recommender.rankers.xpathsim:ItemBased",
+    "user": "recommender.rankers.xpathsim:UserBased",
+    "session": "recommender.rankers.xpathsim:SessionBased",
+    "user-knn": "recommender.rankers.knn:UserKNN",
+    "session-knn": "recommender.rankers.knn:SessionKNN",
+    "stan": "recommender.rankers.stan:STAN",
+    "sequential-rules": "recommender.rankers.sequential_rules:SequentialRules",
+    "cat-tpm": "recommender.rankers.cat_tpm:CatTPM",
+    "rwr": "recommender.rankers.rwr:RandomWalk",
+    "pathcount": "recommender.rankers.pathsim:PathCount",
+    "pathsim": "recommender.rankers.pathsim:PathSim",
+    "simrank": "recommender.rankers.simrank:SimRank",
+    "keywords": "recommender.rankers.keywords:Keywords",
+    "popular": "recommender.rankers.baselines:Popular",
+    "random": "recommender.rankers.baselines:Random",
+    "gru4rec": "recommender.rankers.gru4rec:GRU4Rec",
+}
+EXPLAINERS = {
+    "hybrid": "recommender.explanations.styles:Hybrid",
+    "user": "recommender.explanations.styles:UserStyle",
+    "item": "recommender.explanations.styles:ItemStyle",
+    "session": "recommender.explanations.styles:SessionStyle",
+    "category": "recommender.explanations.styles:CategoryStyle",
+    "location": "recommender.explanations.styles:LocationStyle",
+    "content": "recommender.explanations.explore:Content",
+    "collaborative": "recommender.explanations.explore:Collaborative",
+    "explore": "recommender.explanations.explore:Explore",
+}
+
+
+@dataclass(frozen=True)
+class Info:
+    label: str
+    additive: bool
+    paths: tuple[str, ...]
+    offline_only: bool
+
+
+class Registry(Mapping[str, Info]):
+    def __init__(self, noun: str, base: type[Ranker] | type[Explainer], built_in: Mapping[str, str]) -> None:
+        self._noun, self._base = noun, base
+        self._targets = dict(built_in)
+        for plug_in in entry_points(group=f"newsexplain.{noun}s"):
+            # A plug-in never replaces a built-in method: a study's protocol must keep its meaning.
+            self._targets.setdefault(plug_in.name, plug_in.value)
+
+    def load(self, name: str) -> type:
+        if name not in self._targets:
+            raise ValueError(f"There is no {self._noun} {name!r}. Choose from: {', '.join(self)}.")
+        target = self._targets[name]
+        try:
+            found = resolve_name(target)
+        except (ImportError, AttributeError) as error:
+            raise ValueError(f"The {self._noun} {name!r} ({target}) cannot be loaded: {error}") from error
+        if not (isinstance(found, type) and issubclass(found, self._base)):
+            raise ValueError(f"The {self._noun} {name!r} ({target}) must subclass recommender.{self._base.__name__}.")
+        return found
+
+    def __getitem__(self, name: str) -> Info:
+        if name not in self._targets:
+            raise KeyError(name)
+        kind = self.load(name)
+        assert issubclass(kind, Ranker | Explainer)
+        return Info(kind.label or name, kind.additive, kind.paths, kind.offline_only)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._targets
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._targets)
+
+    def __len__(self) -> int:
+        return len(self._targets)
+
+
+@cache
+def rankers() -> Registry:
+    return Registry("ranker", Ranker, RANKERS)
+
+
+@cache
+def explainers() -> Registry:
+    return Registry("explainer", Explainer, EXPLAINERS)
+
+
+def ranker_class(name: str) -> type[Ranker]:
+    return rankers().load(name)
+
+
+def chosen_paths(name: str, offered: tuple[str, ...], paths: Iterable[str] | None) -> tuple[str, ...]:
+    """The chosen paths in their standard order; all that are offered if there is no choice."""
+    if paths is None:
+        return offered
+    if isinstance(paths, str):
+        raise ValueError(f"paths must be a list, such as [{paths!r}].")
+    chosen = list(paths)
+    if offered and not chosen:
+        raise ValueError(f"Choose at least one path for {name!r}, from: {', '.join(offered)}.")
+    for path in chosen:
+        if path not in offered:
+            raise ValueError(f"{name!r} has no path {path!r}. Its paths: {', '.join(offered) or 'none'}.")
+    return tuple(path for path in offered if path in chosen)
+
+
+def make_explainer(
+    name: str, graph: Graph, paths: Iterable[str] | None = None, content_share: float | None = None
+) -> Explainer:
+    kind: type[Explainer] = explainers().load(name)
+    if content_share is not None and not 0 <= content_share <= 1:
+        raise ValueError(f"content_share must be between 0 and 1, not {content_share!r}.")
+    return kind(graph, chosen_paths(name, kind.paths, paths) if paths else None, content_share)

@@ -1,0 +1,101 @@
+"""Keywords of a text, and the similarity of two bags of them."""
+
+import html
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+
+KEYWORDS_PER_ARTICLE = 10
+MARKUP = re.compile(r"<(script|style)\b[^<>]*>[^<]*|</?[a-z!][^<>]*>|https?://[^\s<]+")
+# The English stop list was made for web search and drops words that carry a news story.
+NEWS_WORDS = frozenset(
+    """ad ai area areas art bill computer eu fire free front group groups help hill home information internet
+    invention length line member members men million billion trillion microsoft net number office open order page
+    point problem problems research results room rooms site state states system test text uk un web website work
+    working world young youth""".split()  # noqa: SIM905
+)
+REPORTING_WORDS = frozenset({"said", "says", "told", "mr", "mrs", "ms"})
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    # \w leaves out combining marks, without which Hindi or Tamil words fall apart.
+    marks = "".join(chr(code) for code in range(0x300, 0x1000) if unicodedata.category(chr(code)).startswith("M"))
+    return re.compile(rf"[^\W\d_](?:[^\W\d_]|[{marks}])+")
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    import stopwordsiso
+
+    words = frozenset(stopwordsiso.stopwords("no" if language in ("nb", "nn") else language))
+    return (words - NEWS_WORDS) | REPORTING_WORDS if language == "en" else words
+
+
+def _base_language(language: str) -> str:
+    return language.lower().replace("_", "-").partition("-")[0]
+
+
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """A function from a word to its stem. In a language with no Snowball stemmer, a word is its own stem."""
+    import Stemmer
+
+    code = _base_language(language)
+    try:
+        Stemmer.Stemmer(code := "no" if code in ("nb", "nn") else code)
+    except KeyError:
+        return str
+
+    @lru_cache(maxsize=200_000)
+    def stem(word: str) -> str:
+        # A Stemmer may not be shared between threads, and making one is cheap.
+        return str(Stemmer.Stemmer(code, 0).stemWord(word))
+
+    return stem
+
+
+@cache
+def _token_reader(language: str) -> Callable[[str], tuple[tuple[str, str], ...]]:
+    stop_words, stem, pattern = _stop_words(language), stemmer(language), _word_pattern()
+
+    @lru_cache(maxsize=200_000)
+    def read(token: str) -> tuple[tuple[str, str], ...]:
+        token = unicodedata.normalize("NFC", token).replace("’", "'")
+        if token.strip("\"'“”‘.,;:!?()") in stop_words:
+            return ()
+        return tuple((word, stem(word)) for word in pattern.findall(token) if word not in stop_words)
+
+    return read
+
+
+def keywords(text: str, language: str = "en") -> dict[str, int]:
+    """The ten commonest words with their counts. Forms of one word count together, under the first that occurs."""
+    read = _token_reader(_base_language(language))
+    text = text.lower()
+    if "<" in text or "://" in text:
+        text = MARKUP.sub(" ", text)
+    counts: dict[str, int] = {}
+    spelling: dict[str, str] = {}
+    for token, count in Counter(html.unescape(text).split()).items():
+        for word, stem in read(token):
+            if stem in counts:
+                counts[stem] += count
+            else:
+                counts[stem], spelling[stem] = count, word
+    # Ties go to the earlier word, since news puts what matters first.
+    commonest = sorted(counts, key=counts.__getitem__, reverse=True)[:KEYWORDS_PER_ARTICLE]
+    return {spelling[stem]: counts[stem] for stem in commonest}
+
+
+def unit_vector(bag: Mapping[str, float]) -> dict[str, float]:
+    length = math.hypot(*bag.values())
+    return {word: count / length for word, count in bag.items()} if length else {}
+
+
+def cosine(first: Mapping[str, float], second: Mapping[str, float]) -> float:
+    """Of two unit vectors. `fsum` makes the result independent of the order of the set."""
+    return math.fsum([first[word] * second[word] for word in first.keys() & second.keys()])
