@@ -15,6 +15,13 @@ def collection(db):
 
 
 @pytest.fixture
+def clock(time_machine):
+    """Stands still until a test shifts it."""
+    time_machine.move_to("2027-03-01 09:00Z", tick=False)
+    return time_machine
+
+
+@pytest.fixture
 def owner(django_user_model):
     return django_user_model.objects.create_user("owner")
 

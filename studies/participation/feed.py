@@ -69,9 +69,7 @@ def _fill_slots(
     if chosen[-1][1].article in passed:
         turn.state["passed"] = []  # the pool has run out, so the next request for more starts again
     participant.draws += 1
-    explainer = make_explainer(
-        condition.explainer, graph.graph, paths=condition.paths or None, content_share=condition.content_share
-    )
+    explainer = make_explainer(condition.explainer, graph.graph, content_share=condition.content_share)
     explanations = explainer.explain(
         query,
         [pick for _, pick in chosen],

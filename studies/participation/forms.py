@@ -65,9 +65,9 @@ class QuestionnaireForm(forms.Form):
 
     @cached_property
     def questions(self) -> list[Question]:
-        chosen = self.data.getlist if isinstance(self.data, MultiValueDict) else lambda name: []
+        sent = self.data if isinstance(self.data, MultiValueDict) else MultiValueDict()
         return [
-            Question(item, self[item.name], options_of(item.options, chosen(self.add_prefix(item.name))))
+            Question(item, self[item.name], options_of(item.options, sent.getlist(self.add_prefix(item.name))))
             for item in self.items
         ]
 

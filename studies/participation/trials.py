@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from recommender import Query, Reason, evidence
+from recommender import Graph, Query, Reason, evidence
 from studies.models import Exposure
 from studies.participation.exposures import as_evidence, new_exposure
 from studies.participation.graphs import CohortGraph, graph_of
@@ -23,7 +23,7 @@ class TrialEvidence(NamedTuple):
     in_every_style: list[int]
 
 
-def trial_evidence(graph: CohortGraph, query: Query, styles: Sequence[str]) -> TrialEvidence:
+def trial_evidence(graph: Graph, query: Query, styles: Sequence[str]) -> TrialEvidence:
     paths = {style: TRIAL_STYLES.get(style, (style,)) for style in styles}
     # The title baseline needs no evidence; alone, it draws from the reader's topics.
     needed = {path for some in paths.values() for path in some} or {"ACA"}
@@ -49,7 +49,7 @@ def draw_trials(turn: Turn, step: PairedRating | StyleRating) -> list[Exposure]:
         query = graph.query(
             participant, turn.now, latest_visit=True, exclude=frozenset(graph.opened(participant) | earlier)
         )
-        by_style, in_every_style = trial_evidence(graph, query, step.styles)
+        by_style, in_every_style = trial_evidence(graph.graph, query, step.styles)
         draw.shuffle(in_every_style)
         trials: list[tuple[int, str]] = []
         for style in styles:
@@ -66,8 +66,8 @@ def draw_trials(turn: Turn, step: PairedRating | StyleRating) -> list[Exposure]:
         ]
 
 
-def _citable(graph: CohortGraph, query: Query, path: str) -> Mapping[Any, Reason]:
-    found = evidence(graph.graph, query, path)
+def _citable(graph: Graph, query: Query, path: str) -> Mapping[Any, Reason]:
+    found = evidence(graph, query, path)
     if "readers" not in PLACEHOLDERS[path]:
         return found
     return {article: reason for article, reason in found.items() if reason.count >= query.min_readers}

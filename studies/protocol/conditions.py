@@ -35,7 +35,7 @@ class Condition(Part):
     @field_validator("ranker")
     @classmethod
     def _ranker_is_known(cls, name: str) -> str:
-        if name not in live_rankers():
+        if name not in recommender.rankers() or recommender.rankers()[name].offline_only:
             raise ValueError(f"“{name}” cannot rank a study's list; choose from {', '.join(live_rankers())}")
         return name
 

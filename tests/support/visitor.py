@@ -58,7 +58,7 @@ class Visitor:
 
     @property
     def step(self):
-        return next(iter(self.page.xpath("//input[@name='step']/@value")), "finish")
+        return self.page.xpath("string(//main/@data-step)")
 
     @property
     def cards(self):

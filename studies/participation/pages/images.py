@@ -18,14 +18,13 @@ never_changes = cache_control(public=True, max_age=365 * 86_400, immutable=True)
 @require_safe
 @never_changes
 def picture(request: HttpRequest, name: str) -> HttpResponseBase:
-    return serve(request, name, document_root=settings.PICTURES_DIR)
+    return serve(request, name, document_root=str(settings.PICTURES_DIR))
 
 
 @require_safe
 @never_changes
 @gzip_page
 def drawn(request: HttpRequest, article: int) -> HttpResponse:
-    category, title, summary = get_object_or_404(
-        Article.objects.values_list("category", "title", "summary"), pk=article
-    )
-    return HttpResponse(illustration(article, category, about=f"{title} {summary}"), content_type="image/svg+xml")
+    found = get_object_or_404(Article.objects.only("category", "title", "summary"), pk=article)
+    drawing = illustration(article, found.category, about=f"{found.title} {found.summary}")
+    return HttpResponse(drawing, content_type="image/svg+xml")

@@ -5,15 +5,14 @@ from tests.support.studies import SIMULATED, make_cohort
 from tests.support.visitor import joined
 
 
-def test_a_phase_swap_runs_from_consent_to_completion_code(collection, time_machine):
-    time_machine.move_to("2027-03-01 09:00Z", tick=False)
+def test_a_phase_swap_runs_from_consent_to_completion_code(collection, clock):
     make_cohort("phase-swap", evidence=SIMULATED)
     visitor = joined().go_to("phase-1")
     explained = []
     for following in ("phase-2", "finish"):
         visitor.read().read()
         explained.append(bool(visitor.explanations))
-        time_machine.shift(timedelta(days=9))
+        clock.shift(timedelta(days=9))
         visitor.get().go_to(following)
     participant = visitor.participant
     assert explained == ([False, True] if participant.group == "plain-first" else [True, False])

@@ -1,0 +1,51 @@
+import pytest
+
+from studies.models import BackgroundClick, Click, Cohort, Exposure, Participant
+from tests.support.studies import cohort_with, reading
+from tests.support.visitor import joined
+
+pytestmark = pytest.mark.usefixtures("collection")
+
+
+def act(visitor, action):
+    assert "Are you sure?" in visitor.get("/s/study/you/").submit(action=action).text
+    return visitor.submit(action=action)
+
+
+def test_withdrawing_shows_the_debrief_gives_no_code_and_records_nothing_more():
+    cohort_with(reading())
+    visitor = joined()
+    link = visitor.links[0]
+    assert "Debrief text" in act(visitor, "withdraw").text
+    assert visitor.get(link).submit().code == ""
+    assert not Click.objects.exists()
+
+
+def test_the_download_is_their_own_and_names_conditions_only_after_the_end():
+    cohort_with(reading(), condition={"show": "none"})
+    joined().read().read()
+    visitor = joined().read()
+    during = visitor.client.get("/s/study/you/data.json").json()
+    assert (len(during["stories_opened"]), during["consent"]) == (1, "Consent text")
+    assert "condition" not in during["stories_shown"][0]
+    act(visitor, "withdraw")
+    assert visitor.client.get("/s/study/you/data.json").json()["stories_shown"][0]["condition"] == "only"
+
+
+def test_erasure_reaches_events_graphs_backgrounds_and_other_readers_evidence():
+    condition = {"ranker": "popular", "explainer": "collaborative", "after_click": "rerank"}
+    cohort = cohort_with(reading(), condition=condition)
+    erased = joined().read().read().read()
+    cohort_with(reading(), slug="later", evidence={"background": "study", "study": "study"})
+    other = joined().read()
+    assert Exposure.objects.filter(cited=erased.participant).exists()
+    assert BackgroundClick.objects.count() == 3
+
+    assert "Debrief text" in act(erased, "erase").text
+    assert list(Participant.objects.all()) == [other.participant]
+    assert (Click.objects.count(), BackgroundClick.objects.count()) == (1, 0)
+    assert not Exposure.objects.exclude(cited=None).exists()
+    assert "a former reader" in other.get().text
+    assert "Read by" not in other.submit(action="more").text
+    assert joined().explanations.count("Already read by 1 person.") <= 1
+    assert Cohort.objects.get(pk=cohort.pk).erasures == 1
