@@ -1,0 +1,1 @@
+"""A cohort's data as tidy tables, and those tables as files."""

@@ -1,0 +1,187 @@
+"""What was shown, and what participants did with it."""
+
+from studies.exports.tables import schema
+from studies.exports.tables.schema import Column, Table, looked_up
+from studies.models import Area, Click, Exposure, Rating
+
+EXPOSURE = Column("exposure", "integer", "Exposure's id", "exposure_id", refers_to="exposures")
+VISIT = Column("visit", "integer", "Participant's visit, from 1")
+
+
+def _setting(prefix: str) -> tuple[Column, ...]:
+    """Whose card it was, and where in the study. `prefix` is the path from the table's model to the exposure."""
+    return (
+        schema.participant(f"{prefix}participant_id"),
+        schema.group(f"{prefix}participant_id"),
+        schema.step(prefix),
+        schema.period(prefix),
+        schema.condition(prefix),
+        schema.article(prefix),
+    )
+
+
+def _card(prefix: str) -> tuple[Column, ...]:
+    return (
+        Column("slot", "integer", "Position on screen, from 1; in trials, order of the first round", f"{prefix}slot"),
+        Column("rank", "integer", "Ranker's rank, from 1, among articles not opened", f"{prefix}rank", optional=True),
+        Column("style", "string", "Trial's style or meta path; empty on the cards of a list", f"{prefix}style"),
+        Column("explanation_kind", "string", "Kind of explanation; empty if there was none", f"{prefix}kind"),
+        Column("shown", "boolean", "Whether the explanation was on the page", f"{prefix}shown"),
+    )
+
+
+def _filters(prefix: str) -> dict[str, str]:
+    return {"step": f"{prefix}step", "group": f"{prefix}participant__group", "time": "time"}
+
+
+# Clicks and ratings repeat their card's columns, so that each is useful alone.
+OF_CARD = (
+    *_setting("exposure__"),
+    Column("title", "string", "Article's present headline", "exposure__article__title"),
+    *_card("exposure__"),
+)
+
+EXPOSURES = Table(
+    "exposures",
+    "One row for each card placed in a participant's list, and for each rating trial.",
+    ("exposure",),
+    lambda cohort: Exposure.objects.filter(participant__cohort=cohort).order_by("participant_id", "draw", "slot"),
+    (
+        Column("exposure", "integer", "Exposure's id", "id"),
+        *_setting(""),
+        Column("time", "datetime", "When the card was placed"),
+        VISIT,
+        Column("draw", "integer", "Participant's draw, from 1; cards placed together share one"),
+        *_card(""),
+        Column(
+            "clicked",
+            "boolean",
+            "Whether the article was opened or chosen from this card",
+            "id",
+            lambda snapshot, ids: list(map(snapshot.clicked.__contains__, ids.tolist())),
+        ),
+        Column(
+            "seen_at",
+            "datetime",
+            "When it had been half on screen for a second",
+            optional=True,
+            note="Empty if it never was, or without JavaScript.",
+        ),
+        Column("ranker", "string", "What ordered the list"),
+        Column("score", "number", "Ranker's score", optional=True),
+        Column(
+            "display",
+            "string",
+            "How the explanation appeared",
+            values={"none": "Not at all", "text": "Text", "bar": "Bar", "both": "Bar and text"},
+        ),
+        Column(
+            "placement",
+            "string",
+            "Where on the card the explanation stood",
+            values={"above-title": "Above the title", "beside-picture": "Beside the picture", "pop-up": "In a pop-up"},
+        ),
+        Column("popup_opens", "integer", "Times that its pop-up was opened"),
+        Column(
+            "explanation",
+            "string",
+            "Explanation's words, recorded whether or not they were shown",
+            "text",
+            note="{reader} stands where the participant saw the cited reader's made-up name.",
+        ),
+        Column(
+            "evidence",
+            "string",
+            "Reasons behind the explanation, as a JSON list",
+            note="Each has a path, a count and a contribution, and may name an article, category, location or words.",
+        ),
+        Column(
+            "cited",
+            "string",
+            "Code of the participant whom the explanation cites",
+            "cited_id",
+            looked_up(lambda snapshot: snapshot.citable_codes),
+            note="Empty once they are erased. They can belong to the study that is this one's background.",
+        ),
+        Column("available", "string", "Kinds of explanation that had evidence, joined by |"),
+        Column("drawn", "string", "Kind that the explainer drew"),
+        Column("probability", "number", "Probability of the explainer's draw", optional=True),
+        schema.version(),
+    ),
+    _filters(""),
+)
+
+CLICKS = Table(
+    "clicks",
+    "One row for each article that a participant opened or chose. Opening it again adds none.",
+    ("exposure",),
+    lambda cohort: Click.objects.filter(cohort=cohort).order_by("sequence"),
+    (
+        EXPOSURE,
+        *OF_CARD,
+        Column("time", "datetime", "When it was opened"),
+        Column("shown_at", "datetime", "When its card was placed", "exposure__time"),
+        VISIT,
+        Column("sequence", "integer", "Order in which the recommender learnt of the clicks"),
+        Column("late", "boolean", "Whether it came after the end of the phase that showed the card"),
+        Column("active_ms", "integer", "Active reading time in ms; empty without JavaScript", optional=True),
+        Column("scroll_depth", "number", "Share of the article scrolled into view, from 0 to 1", optional=True),
+        schema.version("exposure__"),
+    ),
+    _filters("exposure__"),
+)
+
+RATINGS = Table(
+    "ratings",
+    "One row for each rating. A paired trial has two, with the same exposure.",
+    ("exposure", "kind"),
+    lambda cohort: Rating.objects.filter(exposure__participant__cohort=cohort).order_by(
+        "exposure__participant_id", "time", "id"
+    ),
+    (
+        EXPOSURE,
+        *OF_CARD,
+        Column(
+            "kind",
+            "string",
+            "What was rated",
+            values={
+                "article": "An article opened in a reading phase",
+                "explanation": "An article from its explanation alone (E)",
+                "actual": "That article after reading it (A)",
+                "style": "An explanation itself",
+            },
+        ),
+        Column("value", "integer", "Rating, from 1 to points"),
+        Column("points", "integer", "Points on the rating's scale"),
+        Column("time", "datetime", "When it was given"),
+        Column("response_ms", "integer", "In trials, ms since the rating before or the start", optional=True),
+        schema.version(),
+    ),
+    _filters("exposure__"),
+)
+
+AREAS = Table(
+    "areas",
+    "Areas of interest for an eye tracker: where a card or its explanation was, from browser_time until its next row.",
+    ("exposure", "part", "browser_time"),
+    lambda cohort: Area.objects.filter(exposure__participant__cohort=cohort).order_by(
+        "exposure__participant_id", "browser_time", "id"
+    ),
+    (
+        EXPOSURE,
+        *_setting("exposure__"),
+        Column("part", "string", "What the rectangle holds", values={"card": "Card", "explanation": "Explanation"}),
+        Column("browser_time", "datetime", "From when, by the participant's computer"),
+        Column("x", "number", "Left edge in the viewport, in CSS pixels"),
+        Column("y", "number", "Top edge in the viewport, in CSS pixels"),
+        Column("width", "number", "Width in CSS pixels; 0 while it is hidden or gone"),
+        Column("height", "number", "Height in CSS pixels; 0 while it is hidden or gone"),
+        Column("viewport_width", "number", "Viewport's width in CSS pixels"),
+        Column("viewport_height", "number", "Viewport's height in CSS pixels"),
+        Column("screen_x", "number", "Viewport's left edge on the screen, in CSS pixels"),
+        Column("screen_y", "number", "Viewport's top edge on the screen, in CSS pixels"),
+        Column("pixel_ratio", "number", "Device pixels for each CSS pixel"),
+    ),
+    _filters("exposure__") | {"time": "browser_time"},
+)

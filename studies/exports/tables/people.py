@@ -1,0 +1,195 @@
+"""Who took part, how they were assigned, where they went and what they answered."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Case, F, TextField, When
+from django.db.models.functions import Cast
+
+from studies.exports.snapshot import Snapshot
+from studies.exports.tables import schema
+from studies.exports.tables.schema import Column, Table, looked_up
+from studies.models import Answer, Passage
+from studies.protocol.questions import Item
+from studies.protocol.steps import Questionnaire
+
+PARTICIPANTS = Table(
+    "participants",
+    "One row for each person who consented and has not been erased.",
+    ("participant",),
+    lambda cohort: cohort.participants.order_by("id"),
+    (
+        Column("participant", "string", "Participant's random code", "code"),
+        schema.group("id"),
+        Column(
+            "status",
+            "string",
+            "How their part stands",
+            values={
+                "active": "Still in the study, or never came back",
+                "finished": "Finished",
+                "screened-out": "Screened out",
+                "withdrawn": "Withdrew",
+                "stopped": "Stopped by the researcher or by the study's closing",
+            },
+        ),
+        Column(
+            "step",
+            "string",
+            "Step that they are at",
+            derive=looked_up(lambda snapshot: dict(enumerate(step.name for step in snapshot.protocol.steps))),
+            values=schema.step_labels,
+        ),
+        Column("exclusion", "string", "Why the researcher excluded them; empty if not excluded by hand"),
+        Column("failed_checks", "integer", "Attention checks failed"),
+        Column("consent_version", "integer", "Version of the protocol that they consented to"),
+        Column(
+            "interests",
+            "string",
+            "Topics that they picked, joined by |",
+            Cast("interests", TextField()),
+            lambda snapshot, stored: ["|".join(json.loads(topics)) for topics in stored],
+        ),
+        Column("joined_at", "datetime", "When they consented"),
+        Column("exposed_at", "datetime", "When they first saw a list or a trial", optional=True),
+        Column("ended_at", "datetime", "When they finished or left", optional=True),
+        Column("last_seen_at", "datetime", "When they were last present"),
+        Column("days_present", "integer", "Calendar days on which they came, in the study's time zone"),
+        Column("visits", "integer", "Visits; a new one starts after 30 minutes away", "visit"),
+    ),
+    {"group": "group", "time": "joined_at"},
+)
+
+ASSIGNMENTS = Table(
+    "assignments",
+    "One row each time a place in the seeded sequence of groups was taken. Rows outlive erasure.",
+    ("assignment",),
+    lambda cohort: cohort.assignments.order_by("id"),
+    (
+        Column("assignment", "integer", "Assignment's id, rising in order of arrival", "id"),
+        Column("place", "integer", "Place in the sequence, from 0"),
+        Column("group", "string", "Group of that place", values=schema.group_labels),
+        schema.participant(),
+        Column(
+            "state",
+            "string",
+            "What became of the place",
+            values={
+                "held": "Held",
+                "free": "Freed: its holder left before seeing any condition",
+                "reused": "Freed, then taken by someone else",
+            },
+        ),
+        Column("erased", "boolean", "Whether its holder was erased", "participant_id", lambda _, ids: ids.isna()),
+    ),
+)
+
+
+def _step_total(position: int) -> Callable[..., Any]:
+    def derive(snapshot: Snapshot, participants: Any, steps: Any) -> list[int]:
+        return [snapshot.cards_and_popups.get(key, (0, 0))[position] for key in zip(participants, steps, strict=True)]
+
+    return derive
+
+
+STEPS = Table(
+    "steps",
+    "One row for each step that a participant entered.",
+    ("participant", "step"),
+    lambda cohort: Passage.objects.filter(participant__cohort=cohort).order_by("participant_id", "id"),
+    (
+        schema.participant(),
+        schema.group(),
+        schema.step(),
+        Column(
+            "kind",
+            "string",
+            "Kind of step",
+            "step",
+            looked_up(lambda snapshot: {step.name: step.kind for step in snapshot.protocol.steps}),
+        ),
+        schema.period(),
+        schema.condition(),
+        Column("started_at", "datetime", "When they entered it"),
+        Column("due_at", "datetime", "When its clock or date ends it, whether or not they return", optional=True),
+        Column("ended_at", "datetime", "When it ended; empty if they have not come back to leave it", optional=True),
+        Column(
+            "ended_by",
+            "string",
+            "What ended it",
+            note="done, the step's ending rule, researcher, missed, or the status with which they left.",
+        ),
+        Column(
+            "active_seconds",
+            "number",
+            "Seconds present, leaving out silences of over 3 minutes",
+            Case(When(ended_at=None, then=F("participant__active_seconds")), default=F("active_seconds")),
+        ),
+        Column("cards", "integer", "Exposures in it", ("participant_id", "step"), _step_total(0)),
+        Column("popup_opens", "integer", "Pop-ups opened in it", ("participant_id", "step"), _step_total(1)),
+        Column("trials_planned", "integer", "Rating trials that the protocol asks for", optional=True),
+        Column("trials_drawn", "integer", "Rating trials for which there was evidence", optional=True),
+        schema.version(),
+    ),
+    {"step": "step", "group": "participant__group", "time": "started_at"},
+)
+
+ITEM = ("version", "step", "item")
+
+
+def _of_item(describe: Callable[..., Any]) -> Callable[..., Any]:
+    """A `derive` that describes each answer's item, worded as in the version that was answered."""
+
+    def derive(snapshot: Snapshot, *sources: Any) -> list[Any]:
+        items = {
+            (version, step.name, item.name): item
+            for version, protocol in snapshot.protocols.items()
+            for step in protocol.steps_of(Questionnaire)
+            for item in step.items
+        }
+        rows = zip(*(source.tolist() for source in sources), strict=True)
+        return [describe(items[row[:3]], *row[3:]) for row in rows]
+
+    return derive
+
+
+def _score(item: Item, number: float | None) -> float | None:
+    if item.kind != "likert" or number is None:
+        return None
+    return len(item.options) + 1 - number if item.reverse else number
+
+
+ANSWERS = Table(
+    "answers",
+    "One row for each item answered or skipped, or for each option chosen in a multiple choice.",
+    ("participant", "step", "item", "part"),
+    lambda cohort: Answer.objects.filter(participant__cohort=cohort).order_by("participant_id", "id"),
+    (
+        schema.participant(),
+        schema.group(),
+        schema.step(),
+        schema.period(label="Period of the reading phase before it"),
+        schema.condition(label="Condition of the reading phase before it"),
+        Column("item", "string", "Item's name"),
+        Column("part", "integer", "Option's number in a multiple choice, otherwise 0"),
+        Column("kind", "string", "Kind of item", ITEM, _of_item(lambda item: item.kind)),
+        Column("question", "string", "Item's words, as they were shown", ITEM, _of_item(lambda item: item.text)),
+        Column("number", "number", "Number typed, or the option's number from 1; not reversed", optional=True),
+        Column("text", "string", "Text typed, or the option's label"),
+        Column("scale", "string", "Scale that the item belongs to", ITEM, _of_item(lambda item: item.scale)),
+        Column(
+            "score",
+            "number",
+            "Likert answer, reversed if the item is reverse-keyed",
+            (*ITEM, "number"),
+            _of_item(_score),
+            optional=True,
+        ),
+        Column("passed", "boolean", "Whether the check was passed; empty unless the item is one", optional=True),
+        Column("position", "integer", "Item's position on the page, from 1"),
+        Column("time", "datetime", "When the page was sent"),
+        schema.version(),
+    ),
+    {"step": "step", "group": "participant__group", "time": "time"},
+)

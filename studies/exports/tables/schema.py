@@ -1,0 +1,114 @@
+"""How a table is declared. The files, their labels, the codebook and the DataFrames all come from this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from django.db.models import Expression, QuerySet
+
+from studies.exports.snapshot import Snapshot
+from studies.models import Cohort
+from studies.protocol import Protocol
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Type = Literal["string", "integer", "number", "boolean", "datetime"]  # Frictionless's names
+Source = str | Expression
+ValueLabels = Mapping[Any, str]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: Type
+    label: str  # at most 80 characters, which is all that Stata keeps
+    source: Source | tuple[Source, ...] = ""  # a field's path or an expression; empty is the column's own name
+    derive: Callable[..., Any] | None = None  # from the snapshot and a Series for each source to the values
+    optional: bool = False  # whether a number, truth value or time can be missing; text can always be empty
+    values: ValueLabels | Callable[[Protocol], ValueLabels] = field(default_factory=dict)
+    refers_to: str = ""  # the table whose key this is
+    note: str = ""
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.source if isinstance(self.source, tuple) else (self.source or self.name,)
+
+    def value_labels(self, protocol: Protocol) -> ValueLabels:
+        if self.type == "boolean":
+            return {0: "No", 1: "Yes"}
+        return self.values(protocol) if callable(self.values) else self.values
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    key: tuple[str, ...]
+    rows: "Callable[[Cohort], QuerySet[Any, Any]]"  # in a fixed order
+    own_columns: tuple[Column, ...]
+    filters: Mapping[str, str] = field(default_factory=dict)  # the field paths of step, group and time
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.own_columns, COHORT)
+
+
+COHORT = Column(
+    "cohort",
+    "string",
+    "Whose data this is",
+    (),
+    lambda snapshot: snapshot.cohort.kind,
+    values={"real": "Real participants", "pilot": "Pilot participants", "simulated": "Simulated: no real person"},
+)
+
+
+def looked_up(mapping: Callable[[Snapshot], Mapping[Any, Any]]) -> "Callable[[Snapshot, pd.Series[Any]], Any]":
+    """A column's `derive` that looks its source up. What is not found is missing."""
+
+    def derive(snapshot: Snapshot, keys: "pd.Series[Any]") -> Any:
+        return list(map(mapping(snapshot).get, keys.tolist()))
+
+    return derive
+
+
+def participant(source: str = "participant_id") -> Column:
+    codes = looked_up(lambda snapshot: snapshot.codes)
+    return Column("participant", "string", "Participant's random code", source, codes, refers_to="participants")
+
+
+def group_labels(protocol: Protocol) -> ValueLabels:
+    return {group.name: group.name for group in protocol.groups}
+
+
+def group(source: str = "participant_id") -> Column:
+    groups = looked_up(lambda snapshot: snapshot.groups)
+    return Column("group", "string", "Participant's group", source, groups, values=group_labels)
+
+
+def step(prefix: str = "") -> Column:
+    return Column("step", "string", "Step of the protocol", f"{prefix}step", values=step_labels)
+
+
+def step_labels(protocol: Protocol) -> ValueLabels:
+    return {step.name: step.name for step in protocol.steps}
+
+
+def period(prefix: str = "", label: str = "Period, from 1; empty in a run-in and outside reading phases") -> Column:
+    return Column("period", "integer", label, f"{prefix}period", optional=True)
+
+
+def condition(prefix: str = "", label: str = "Condition; empty outside reading phases") -> Column:
+    def labels(protocol: Protocol) -> ValueLabels:
+        return {each.name: each.label or each.name for each in protocol.conditions}
+
+    return Column("condition", "string", label, f"{prefix}condition", values=labels)
+
+
+def version(prefix: str = "") -> Column:
+    return Column("version", "integer", "Version of the protocol that the participant saw", f"{prefix}version")
+
+
+def article(prefix: str = "") -> Column:
+    return Column("article", "integer", "Article's id", f"{prefix}article_id", refers_to="articles")

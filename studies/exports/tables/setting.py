@@ -1,0 +1,112 @@
+"""The study itself, its articles and its background."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast
+
+from studies.exports.snapshot import Snapshot
+from studies.exports.tables import schema
+from studies.exports.tables.schema import Column, Table, Type
+from studies.models import Article, Cohort, Exposure
+
+
+def _fact(name: str, type: Type, label: str, of: Callable[[Snapshot], Any]) -> Column:
+    return Column(name, type, label, (), of)
+
+
+def _erasures_by_group(snapshot: Snapshot) -> str:
+    rows = snapshot.rows(snapshot.cohort.assignments.filter(participant=None).values_list("group"))
+    erased = Counter(group for (group,) in rows)
+    return json.dumps({group.name: erased[group.name] for group in snapshot.protocol.groups})
+
+
+STUDY = Table(
+    "study",
+    "One row about the study and this snapshot of it.",
+    ("slug",),
+    lambda cohort: Cohort.objects.filter(pk=cohort.pk),
+    (
+        Column("slug", "string", "Study's name in its link", "study__slug"),
+        _fact("title", "string", "Study's title", lambda snapshot: snapshot.protocol.title),
+        Column("note", "string", "How a simulated cohort was made"),
+        Column("state", "string", "State", values={"open": "Open", "paused": "Paused", "closed": "Closed"}),
+        Column("started_at", "datetime", "When it opened"),
+        Column("closed_at", "datetime", "When it closed", optional=True),
+        _fact("snapshot_at", "datetime", "When this data was read", lambda snapshot: snapshot.time),
+        _fact("time_zone", "string", "Study's time zone", lambda snapshot: snapshot.protocol.time_zone),
+        Column("version", "integer", "Latest version of the protocol"),
+        _fact(
+            "background",
+            "string",
+            "Earlier readers whom the recommender started from",
+            lambda snapshot: snapshot.protocol.evidence.background,
+        ),
+        Column(
+            "released_steps", "string", "When the researcher ended a step for everyone, as a JSON object by step name"
+        ),
+        Column("refusals", "integer", "Visitors who declined consent"),
+        Column("erasures", "integer", "Participants whose data was erased"),
+        _fact("erasures_by_group", "string", "Erasures in each group, as a JSON object", _erasures_by_group),
+    ),
+)
+
+
+def _articles_used(cohort: Cohort) -> QuerySet[Article]:
+    shown = Exposure.objects.filter(participant__cohort=cohort).values("article_id")
+    others = Q(id__in=cohort.background.values("article_id")) | Q(id__in=cohort.pool.values("article_id"))
+    return Article.objects.filter(Q(id__in=shown) | others).order_by("id")
+
+
+def _unless_retracted(field: str, state: str = "state") -> Case:
+    retracted = When(**{state: Article.State.RETRACTED}, then=Value(""))
+    return Case(retracted, default=F(field), output_field=TextField())
+
+
+ARTICLES = Table(
+    "articles",
+    "One row for each article that was shown, is in a fixed pool or was read in the background, as it now stands.",
+    ("article",),
+    _articles_used,
+    (
+        Column("article", "integer", "Article's id, as in its card's data-article", "id"),
+        Column("key", "string", "Its id in the file or feed that it came from"),
+        Column("title", "string", "Headline"),
+        Column("category", "string", "Category"),
+        Column(
+            "locations",
+            "string",
+            "Places, joined by |",
+            Cast("locations", TextField()),
+            lambda snapshot, stored: ["|".join(json.loads(places)) for places in stored],
+        ),
+        Column("published", "datetime", "When it was published", optional=True),
+        Column("source", "string", "Publisher"),
+        Column("url", "string", "Address of the original"),
+        Column("licence", "string", "Licence"),
+        Column(
+            "state",
+            "string",
+            "Whether it is still offered",
+            values={"visible": "Visible", "hidden": "No longer recommended", "retracted": "Taken down"},
+        ),
+        Column("summary", "string", "Summary on its card; empty once taken down", _unless_retracted("summary")),
+        Column("body", "string", "Text, as HTML; empty once taken down", _unless_retracted("body")),
+    ),
+)
+
+BACKGROUND = Table(
+    "background",
+    "One row for each article read in the background, whose times are shifted to end where the study opens.",
+    ("article",),
+    lambda cohort: cohort.background.values("article_id").annotate(clicks=Count("id")).order_by("article_id"),
+    (
+        schema.article(),
+        Column("clicks", "integer", "Clicks on it in the background"),
+        Column("first_at", "datetime", "First of them", Min("time")),
+        Column("last_at", "datetime", "Last of them", Max("time")),
+    ),
+)
