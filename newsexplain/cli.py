@@ -2,10 +2,67 @@
 
 import os
 import sys
+import tempfile
+from contextlib import ExitStack
+from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
+from django.db import DatabaseError
+
+ASKS_FOR_HELP = {"-h", "--help"}
+NEED_NO_HOME = {"help", "evaluate", "makemessages", "compilemessages"}
+# These must see the database as it is, even if it is old or broken.
+NEED_NO_MIGRATING = {"restore", "migrate", "makemigrations", "showmigrations", "check", "dbshell"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsexplain.settings")
-    execute_from_command_line(sys.argv)
+    try:
+        _run(sys.argv[1:] or ["help"])
+    except (CommandError, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(arguments: list[str]) -> None:
+    command = arguments[0]
+    if command in ("version", "--version"):
+        print(version("newsexplain"))
+        return
+    homeless = command in NEED_NO_HOME or ASKS_FOR_HELP.intersection(arguments)
+    with ExitStack() as stack:
+        if homeless:
+            os.environ["NEWSEXPLAIN_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+        django.setup()
+        if len(arguments) == 1 and command in ("help", *ASKS_FOR_HELP):
+            print(_overview())
+            return
+        if not homeless and command in get_commands() and command not in NEED_NO_MIGRATING:
+            _open_home(stack)
+        execute_from_command_line([sys.argv[0], *arguments])
+
+
+def _open_home(stack: ExitStack) -> None:
+    from newsexplain.home import in_use, prepare_database
+
+    stack.enter_context(in_use())
+    try:
+        prepare_database()
+    except DatabaseError as error:
+        raise CommandError(f"the database cannot be opened: {error}") from None
+
+
+def _overview() -> str:
+    ours = {name: app for name, app in sorted(get_commands().items()) if app in ("newsexplain", "studies")}
+    lines = [f"  {name:<17}{load_command_class(app, name).help.partition('. ')[0]}" for name, app in ours.items()]
+    return "\n".join(
+        [
+            "usage: newsexplain COMMAND [--help]\n",
+            *(line.rstrip(".") for line in lines),
+            "\nAll data is kept in NEWSEXPLAIN_HOME (default: ./newsexplain-data).",
+            "Django's own commands, such as createsuperuser and changepassword, work too: see `help --commands`.",
+        ]
+    )

@@ -1,29 +1,40 @@
 """Safe as it stands. Everything that differs between installations comes from the environment."""
 
-import secrets
+import os
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 
-import environ
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
-env = environ.Env()
+from newsexplain import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-HOME = Path(env.str("NEWSEXPLAIN_HOME", "newsexplain-data")).resolve()
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+HOME = environment.home()
 PICTURES_DIR = HOME / "pictures"
-
-_secret_file = HOME / "secret-key"
-if not _secret_file.exists():
-    _secret_file.write_text(secrets.token_urlsafe(50))
-SECRET_KEY = _secret_file.read_text()
-
+SECRET_KEY = environment.secret_key(HOME)
+DATABASES = {"default": environment.database(HOME)}
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *os.environ.get("NEWSEXPLAIN_HOSTS", "").replace(",", " ").split()]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(PUBLIC_URL.partition("://")[2])[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+# The server itself speaks no TLS, so an https address means that a proxy stands in front of it.
+BEHIND_PROXY = PUBLIC_URL.startswith("https://")
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "newsexplain",
@@ -34,6 +45,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "bootstrap",
     "crispy_forms",
     "crispy_bootstrap5",
@@ -44,6 +56,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "newsexplain.middleware.compress_long_pages",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -51,9 +64,12 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "newsexplain.middleware.admit",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "newsexplain.urls"
+WSGI_APPLICATION = "newsexplain.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -68,14 +84,7 @@ TEMPLATES = [
         },
     }
 ]
-
-DATABASES = {"default": env.db_url("DATABASE_URL", f"sqlite:///{HOME / 'db.sqlite3'}") | {"CONN_MAX_AGE": None}}
-if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the editor of a long questionnaire
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("it", "Italiano")]
@@ -86,11 +95,29 @@ STATIC_ROOT = HOME / "static"
 _plotly = find_spec("plotly")
 assert _plotly and _plotly.origin
 STATICFILES_DIRS = [ASSETS_DIR / "static", ("plotly", Path(_plotly.origin).parent / "package_data")]
-WHITENOISE_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "newsexplain.assets.HashedAssets"},
+}
 
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
+
 LOGIN_URL = "console:sign-in"
 LOGIN_REDIRECT_URL = "console:studies"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+# Name and address together, so that nobody can lock out a whole campus, or a researcher from afar.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
+AXES_CLIENT_IP_CALLABLE = "newsexplain.middleware.disguised_address"
+AXES_LOCKOUT_TEMPLATE = "console/locked_out.html"
 
 # Personal links hold a secret in their path, so not even our own pages are told it.
 SECURE_REFERRER_POLICY = "strict-origin"
@@ -105,4 +132,16 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
     }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "discreet": {"()": "newsexplain.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Below ERROR these write a line for each refused request, which would amount to an access log.
+    "loggers": {name: {"handlers": [], "level": "ERROR"} for name in ("django", "django.server", "axes")},
 }

@@ -1,8 +1,11 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
+
+from newsexplain.health import health
 
 urlpatterns = [
     path("", include("studies.participation.pages.urls")),
     path("console/", include("studies.console.urls")),
     path("admin/", admin.site.urls),
+    re_path(r"^health/?$", health, name="health"),
 ]

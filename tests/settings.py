@@ -12,6 +12,7 @@ from newsexplain.settings import *  # noqa: E402, F403
 from newsexplain.settings import DATABASES, HOME, STATIC_ROOT  # noqa: E402
 
 STATIC_ROOT.mkdir()
+WHITENOISE_USE_FINDERS = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that the live server's threads lock as they do in production.

@@ -1,5 +1,5 @@
 from studies.models.events import Answer, Area, BackgroundClick, Click, Exposure, Passage, Rating
-from studies.models.job import Job, JobError
+from studies.models.job import Job, JobError, Lease
 from studies.models.newsroom import Article, Collection, LoggedClick
 from studies.models.participant import Assignment, Erasure, Invitation, Participant
 from studies.models.study import AuditEntry, Cohort, PoolEntry, ProtocolVersion, Study
@@ -19,6 +19,7 @@ __all__ = [
     "Invitation",
     "Job",
     "JobError",
+    "Lease",
     "LoggedClick",
     "Participant",
     "Passage",

@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+STOPPED = "This was stopped before it had finished."
+
 
 class JobError(Exception):
     """A failure whose message is meant for the researcher."""
@@ -28,8 +30,21 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
 
+    @property
+    def is_over(self) -> bool:
+        return self.state in (Job.State.DONE, Job.State.FAILED)
+
     def report(self, done: int, total: int) -> None:
-        progress = done / max(total, 1)
+        """Raises JobError if the job has been stopped, or deleted with its study."""
+        progress = min(done / max(total, 1), 1)
         if abs(progress - self.progress) >= 0.02:
             self.progress = progress
-            self.save(update_fields=["progress"])
+            if not Job.objects.filter(pk=self.pk).exclude(state=Job.State.FAILED).update(progress=progress):
+                raise JobError(STOPPED)
+
+
+class Lease(models.Model):
+    """The one row that says which runner may take jobs, and until when."""
+
+    holder = models.CharField(max_length=100)
+    until = models.DateTimeField()

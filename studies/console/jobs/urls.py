@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import re_path
 
-urlpatterns: list[URLPattern] = []
+from studies.console.jobs import views
+
+urlpatterns = [re_path(r"^jobs/(?P<pk>[0-9]{1,18})/$", views.job, name="job")]

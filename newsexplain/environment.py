@@ -1,0 +1,82 @@
+"""Reading what differs between installations, before Django has started."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+MIN_KEY_LENGTH = 50
+
+
+def home() -> Path:
+    path = Path(os.environ.get("NEWSEXPLAIN_HOME") or "newsexplain-data").expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"NEWSEXPLAIN_HOME cannot be {path}: {error.strerror}") from None
+    return path
+
+
+def stored_secret(path: Path, size: int) -> str:
+    """Made on first use, for its owner alone. Processes that start together all get the one that was linked first."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(size))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def secret_key(home: Path) -> str:
+    given = os.environ.get("NEWSEXPLAIN_SECRET_KEY")
+    try:
+        key = given or stored_secret(home / "secret-key", 50)
+    except OSError as error:
+        raise ImproperlyConfigured(f"the home {home} cannot be used: {error.strerror}") from None
+    if len(key) < MIN_KEY_LENGTH:
+        source = "NEWSEXPLAIN_SECRET_KEY" if given else home / "secret-key"
+        raise ImproperlyConfigured(f"{source} must hold at least {MIN_KEY_LENGTH} random characters")
+    return key
+
+
+def public_url() -> str:
+    """Where participants reach the site, with no closing slash. Empty on a machine of one's own."""
+    url = os.environ.get("NEWSEXPLAIN_URL", "").strip().rstrip("/").lower()
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query):
+        raise ImproperlyConfigured(
+            f"NEWSEXPLAIN_URL is “{url}”; give a scheme and a host with no path, as in https://news.example.org"
+        )
+    return url
+
+
+def database(home: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        return sqlite_database(home / "db.sqlite3")
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgresql://; leave it unset to use SQLite")
+    given: dict[str, Any] = environ.Env.db_url_config(url)
+    options = {"connect_timeout": 5} | given.get("OPTIONS", {})
+    return given | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def sqlite_database(path: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(path),
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            # FULL keeps an acknowledged write through a power cut; secure_delete overwrites what is erased.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        },
+    }

@@ -1,0 +1,138 @@
+"""The production server: web workers and one job runner, none of which outlives it."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from ipaddress import ip_address
+from typing import Any
+
+import django
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connections
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+THREADS = 3  # more only queue for the interpreter and for SQLite's one writer
+MOST_DEFAULT_WORKERS = 4
+GRACE_SECONDS = 10
+RUNNER_NICENESS = 5  # much lower, and it would be starved while it holds a lock that participants wait for
+
+
+def default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_DEFAULT_WORKERS)
+
+
+def free_address(host: str, port: int) -> str:
+    """The host as a number. Granian would share a busy port with another server and split the visitors with it."""
+    if not 0 < port < 65_536:
+        raise CommandError(f"there is no port {port}; choose one from 1 to 65535")
+    try:
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        raise CommandError(f"cannot listen on {host}:{port}: {error.strerror}; try another --port") from None
+    return str(address[0])
+
+
+def serve(host: str, port: int, workers: int, on_ready: Callable[[str], object]) -> None:
+    """Until SIGINT or SIGTERM. `on_ready` is given the site's address once a worker answers there."""
+    address = ip_address(free_address(host, port))
+    if not (address.is_loopback or settings.PUBLIC_URL):
+        os.environ.setdefault("NEWSEXPLAIN_HOSTS", "*")  # opened to a network that may know it by any name
+    for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(threads, "1")
+    local = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
+    url = settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
+    connections.close_all()
+
+    stopping = threading.Event()
+
+    def once_listening() -> None:
+        while not _answers(local, port):
+            if stopping.wait(0.02):
+                return
+        on_ready(url)
+        _keep_runner(stopping)
+
+    keeper = threading.Thread(target=once_listening)
+    keeper.start()
+    try:
+        Granian(
+            "newsexplain.wsgi:application",
+            address=str(address),
+            port=port,
+            interface=Interfaces.WSGI,
+            workers=workers,
+            blocking_threads=THREADS,
+            blocking_threads_idle_timeout=600,  # each holds a database connection
+            backlog=4096,
+            backpressure=4096,  # a burst of arrivals queues, and is not turned away
+            websockets=False,
+            log_level=LogLevels.error,
+            respawn_failed_workers=True,
+            workers_kill_timeout=GRACE_SECONDS,
+        ).serve(target_loader=_load_site, wrap_loader=False)
+    finally:
+        stopping.set()
+        keeper.join()
+
+
+def _answers(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
+def _load_site() -> Any:
+    _end_with_parent()
+    from newsexplain.wsgi import application
+
+    gc.freeze()  # the collector need not look through everything that was imported again and again
+    return application
+
+
+def _keep_runner(stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        runner = multiprocessing.get_context("spawn").Process(target=_run_jobs, name="job-runner")
+        runner.start()
+        while runner.is_alive() and not stopping.wait(0.5):
+            pass
+        runner.terminate()
+        runner.join(GRACE_SECONDS)
+        runner.kill()
+        stopping.wait(1)
+
+
+def _run_jobs() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the server then ends this
+    _end_with_parent()
+    if hasattr(os, "nice"):
+        os.nice(RUNNER_NICENESS)
+    django.setup()
+    from studies.jobs.runner import run_forever
+
+    run_forever()
+
+
+def _end_with_parent() -> None:
+    """Even when it was killed and could not say so."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(GRACE_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,28 @@
+"""What falls due without anybody asking. Each chore is safe to repeat, and runs every minute."""
+
+import logging
+from datetime import datetime
+from pkgutil import resolve_name
+
+from django.db import close_old_connections, connection
+
+logger = logging.getLogger(__name__)
+
+CHORES = (
+    "studies.jobs.retention:delete_due_panel_ids",
+    "studies.jobs.retention:prune_demonstrations",
+    "studies.jobs.retention:delete_leftovers",
+    "studies.jobs.retention:finish_erasures",
+    "studies.exports.jobs:delete_stale_files",
+    "studies.newsroom.jobs:queue_due_feeds",
+)
+
+
+def do_chores(now: datetime) -> None:
+    for chore in CHORES:
+        try:
+            resolve_name(chore)(now)
+        except Exception:  # one that fails must not hold up a promised deletion
+            logger.exception("The chore %s failed", chore)
+            if not connection.in_atomic_block:
+                close_old_connections()

@@ -1,0 +1,92 @@
+"""Deleting what a study promised to delete, and what would otherwise pile up."""
+
+import shutil
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db import connection, transaction
+from django.db.models import F, Q, QuerySet
+
+from studies import erasure_log
+from studies.models import Assignment, BackgroundClick, Cohort, Erasure, Job, Participant, ProtocolVersion, Study
+
+PREVIEW_LIFE = timedelta(days=7)
+JOB_LIFE = timedelta(days=30)
+REPLACED_HOME_LIFE = timedelta(days=7)
+REPLACED_HOME_PREFIX = "before-restore-"
+MOST_DRAWS = 2_000  # by one visitor to a demonstration, where "More stories" has no end
+MOST_PRUNED = 200  # in one transaction, which participants wait for
+
+
+def delete_due_panel_ids(now: datetime) -> None:
+    """In every cohort of the study, by the date in the protocol that real participants are under, if there is one."""
+    fields = ("design__time_zone", "design__recruitment")
+    policies = {study: policy for study, *policy in Study.objects.values_list("pk", *fields)}
+    policies |= {study: policy for study, *policy in _real_protocols().values_list("cohort__study", *fields)}
+    for study, (zone, recruitment) in policies.items():
+        day = recruitment.get("delete_panel_ids_on")
+        if not day or now.astimezone(ZoneInfo(zone)).date() < date.fromisoformat(day):
+            continue
+        named = Participant.objects.filter(cohort__study=study).exclude(panel_id="", panel_details={})
+        if named.exists():
+            with transaction.atomic():
+                count = named.update(panel_id="", panel_details={})
+                Study.objects.get(pk=study).log(None, "deleted panel ids", f"Of {count} participant(s), due on {day}.")
+
+
+def prune_demonstrations(now: datetime) -> None:
+    for cohort, recruitment in _real_protocols().values_list("cohort", "design__recruitment"):
+        if keep := recruitment.get("keep_latest"):
+            while _prune(cohort, keep):
+                pass
+
+
+def _real_protocols() -> QuerySet[ProtocolVersion]:
+    """Read as JSON, so that one protocol that names a missing plug-in cannot stop the chore for all."""
+    return ProtocolVersion.objects.filter(cohort__kind=Cohort.Kind.REAL, number=F("cohort__version"))
+
+
+def _prune(cohort: int, keep: int) -> bool:
+    """Unlike an erasure it leaves no row behind. After a restore, the same people would be pruned again."""
+    present = Participant.objects.filter(cohort=cohort)
+    surplus = present.filter(Q(pk__in=present.order_by("-id").values("pk")[keep:]) | Q(draws__gt=MOST_DRAWS))
+    leaving = list(surplus.values_list("pk", flat=True)[:MOST_PRUNED])
+    if not leaving:
+        return False
+    with transaction.atomic():
+        borrowers = BackgroundClick.objects.filter(participant__in=leaving).values("cohort")
+        Cohort.objects.filter(Q(pk=cohort) | Q(pk__in=borrowers)).update(epoch=F("epoch") + 1)
+        _, deleted = present.filter(pk__in=leaving).delete()
+        Cohort.objects.filter(pk=cohort).update(erasures=F("erasures") + deleted.get("studies.Participant", 0))
+        Assignment.objects.filter(cohort=cohort, participant=None).delete()
+    return True
+
+
+def delete_leftovers(now: datetime) -> None:
+    idle_since = now - PREVIEW_LIFE
+    previews = Cohort.objects.filter(kind=Cohort.Kind.PREVIEW, started_at__lt=idle_since)
+    for rows in (
+        previews.exclude(participants__last_seen_at__gte=idle_since),
+        Job.objects.filter(finished_at__lt=now - JOB_LIFE),
+        Session.objects.filter(expire_date__lt=now),
+        AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME),
+    ):
+        if rows.exists():  # deleting nothing would still take the write lock
+            rows.delete()
+    for folder in settings.HOME.glob(f"{REPLACED_HOME_PREFIX}*"):
+        if folder.stat().st_mtime < (now - REPLACED_HOME_LIFE).timestamp():
+            shutil.rmtree(folder)
+
+
+def finish_erasures(now: datetime) -> None:
+    """Notes erasures that other machines made, and empties SQLite's log, which still holds the deleted rows."""
+    erasure_log.record(*set(Erasure.objects.values_list("code", flat=True)) - erasure_log.recorded())
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            cursor.execute("PRAGMA busy_timeout=200")  # writers wait while it waits; the next minute will do
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            cursor.execute(f"PRAGMA busy_timeout={patience}")
