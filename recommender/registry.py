@@ -1,5 +1,6 @@
 """Rankers and explainers by name, built in or installed as plug-ins. A class is imported when first asked for."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -48,43 +49,58 @@ class Info:
     additive: bool
     paths: tuple[str, ...]
     offline_only: bool
+    most_articles: int | None = None
+    most_clicks: int | None = None
 
 
 class Registry(Mapping[str, Info]):
+    """A class that cannot be loaded is left out, and gives its reason when it is asked for by name."""
+
     def __init__(self, noun: str, base: type[Ranker] | type[Explainer], built_in: Mapping[str, str]) -> None:
         self._noun, self._base = noun, base
-        self._targets = dict(built_in)
-        for plug_in in entry_points(group=f"newsexplain.{noun}s"):
-            # A plug-in never replaces a built-in method: a study's protocol must keep its meaning.
-            self._targets.setdefault(plug_in.name, plug_in.value)
+        # A plug-in never replaces a built-in method: a study's protocol must keep its meaning.
+        plug_ins = entry_points(group=f"newsexplain.{noun}s")
+        self._targets = {**built_in, **{each.name: each.value for each in plug_ins if each.name not in built_in}}
+        self._loaded: dict[str, type | str] = {}
+
+    def _class_or_fault(self, name: str) -> type | str:
+        if name not in self._loaded:
+            try:
+                found = resolve_name(self._targets[name])
+                if not (isinstance(found, type) and issubclass(found, self._base)):
+                    raise TypeError(f"it must subclass recommender.{self._base.__name__}")
+                self._loaded[name] = found
+            except Exception as error:
+                self._loaded[name] = f"The {self._noun} {name!r} ({self._targets[name]}) cannot be used: {error}"
+                logging.getLogger(__name__).warning(self._loaded[name])
+        return self._loaded[name]
 
     def load(self, name: str) -> type:
         if name not in self._targets:
             raise ValueError(f"There is no {self._noun} {name!r}. Choose from: {', '.join(self)}.")
-        target = self._targets[name]
-        try:
-            found = resolve_name(target)
-        except (ImportError, AttributeError) as error:
-            raise ValueError(f"The {self._noun} {name!r} ({target}) cannot be loaded: {error}") from error
-        if not (isinstance(found, type) and issubclass(found, self._base)):
-            raise ValueError(f"The {self._noun} {name!r} ({target}) must subclass recommender.{self._base.__name__}.")
+        if isinstance(found := self._class_or_fault(name), str):
+            raise ValueError(found)
         return found
 
     def __getitem__(self, name: str) -> Info:
-        if name not in self._targets:
+        if name not in self:
             raise KeyError(name)
         kind = self.load(name)
-        assert issubclass(kind, Ranker | Explainer)
-        return Info(kind.label or name, kind.additive, kind.paths, kind.offline_only)
+        if issubclass(kind, Explainer):
+            return Info(kind.label or name, kind.additive, kind.paths, offline_only=False)
+        assert issubclass(kind, Ranker)
+        return Info(
+            kind.label or name, kind.additive, kind.paths, kind.offline_only, kind.most_articles, kind.most_clicks
+        )
 
     def __contains__(self, name: object) -> bool:
-        return name in self._targets
+        return isinstance(name, str) and name in self._targets and not isinstance(self._class_or_fault(name), str)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._targets)
+        return (name for name in self._targets if name in self)
 
     def __len__(self) -> int:
-        return len(self._targets)
+        return sum(1 for _ in self)
 
 
 @cache

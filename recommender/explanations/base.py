@@ -37,7 +37,6 @@ class Explainer:
     default_paths: ClassVar[tuple[str, ...]] = ()
     additive: ClassVar[bool] = False
     """Whether it passes an additive ranker's contributions on, so that they can be drawn as a bar."""
-    offline_only: ClassVar[bool] = False
 
     def __init__(self, graph: Graph, paths: tuple[str, ...] | None = None, content_share: float | None = None) -> None:
         self.graph, self.content_share = graph, content_share

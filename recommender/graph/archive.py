@@ -28,7 +28,7 @@ class Archive:
         if not self._waiting and not len(self._readers):
             return []
         key = stable_hash(user)
-        first, last = (self._readers.searchsorted(np.uint64(key), side) for side in ("left", "right"))  # type: ignore[call-overload]
+        first, last = (self._readers.searchsorted(np.uint64(key), side) for side in ("left", "right"))
         return [*self._articles[first:last].tolist(), *self._waiting.get(key, ())]
 
     def _merge(self) -> None:

@@ -96,3 +96,7 @@ class Context:
             self._shared[key] = make()
         found: T = self._shared[key]
         return found
+
+    def release(self) -> None:
+        """Drop the shared work. It refers back to the context, so its arrays would wait for the cycle collector."""
+        self._shared.clear()

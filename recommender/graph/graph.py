@@ -54,7 +54,7 @@ class Graph:
             UNDATED if published is None else seconds(published, "published"),
             recommendable,
         )
-        self._context = None
+        self._drop_context()
 
     def add_click(self, *, user: Id, session: Id | None = None, article: Id, time: datetime) -> None:
         """Add a click. An unknown article is added bare; unnamed sessions are cut at gaps of over 30 minutes."""
@@ -62,7 +62,7 @@ class Graph:
         key = log.session_at(user, moment) if session is None else (user, checked_id(session, "session"))
         index = self.articles.index.get(article := checked_id(article, "article"))
         click = Click(user, key, self.articles.add(article) if index is None else index, moment)
-        self._context = None
+        self._drop_context()
         log.append(click)
         expired = log.expire(log.latest - self._span) if self.window else ()
         for reference in self._observers:
@@ -83,5 +83,11 @@ class Graph:
 
     def context(self, query: Query) -> Context:
         if self._context is None or self._context.query != query:
+            self._drop_context()
             self._context = Context(self.articles, self.log, self._span, query)
         return self._context
+
+    def _drop_context(self) -> None:
+        if self._context is not None:
+            self._context.release()
+            self._context = None

@@ -1,5 +1,6 @@
 """A read-only view of the clicks that count at one moment. Asking never changes the graph."""
 
+import weakref
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -67,7 +68,8 @@ class Links:
         self.article = window.article
         self.node = nodes.node[window.held]
         self.edge = nodes.edge[window.held]
-        self._window = window
+        # Weak, so that a window's arrays are freed at once and not by the cycle collector.
+        self._window: Window = weakref.proxy(window)
         self._gone = nodes.edge[window.expired], window.log.article[window.expired]
         if len(window.stale):
             self._gone = (

@@ -48,7 +48,8 @@ class Evidence(Mapping[Id, Reason]):
     def __getitem__(self, article: Id) -> Reason:
         if self._state != self._state_of(self._graph):
             raise RuntimeError("The graph has changed since this evidence was found: copy it with dict() first.")
-        reason = self._path.reason(self._articles[article])
+        index = self._articles[article]
+        reason = self._path.reason(index, self._path.votes.item(index))
         assert reason is not None
         return reason
 
@@ -65,6 +66,7 @@ class Evidence(Mapping[Id, Reason]):
 def evidence(graph: Graph, query: Query, path: str) -> Mapping[Id, Reason]:
     """Every article that may be recommended and has evidence on the path, whatever the ranker.
 
+    A reason's contribution is the number of path instances on an item-based path, and of votes on the others.
     On a path that counts readers, evidence from fewer than `query.min_readers` is left out.
     """
     if path not in PATHS:

@@ -38,6 +38,9 @@ class Ranker:
     paths: tuple[str, ...] = ()
     """On the class, the paths that can be chosen; on an instance, those that were."""
     offline_only: ClassVar[bool] = False
+    most_articles: ClassVar[int | None] = None
+    most_clicks: ClassVar[int | None] = None
+    """Its limits, if it has any, on the clicked articles and the clicks inside the window."""
     options_model: ClassVar[type[Options]] = Options
 
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:

@@ -26,6 +26,8 @@ class SimRank(Ranker):
     so it refuses a window with more than MOST_ARTICLES clicked articles or MOST_CLICKS clicks."""
 
     label = "SimRank"
+    most_articles = MOST_ARTICLES
+    most_clicks = MOST_CLICKS
     options_model = SimRankOptions
 
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
