@@ -2,15 +2,19 @@
 
 from datetime import datetime
 
-from django.db.models import F
 from django.utils.datastructures import MultiValueDict
 
-from studies.models import Article, Click, Cohort, Exposure, Participant, Rating
+from studies.models import Click, Cohort, Exposure, Participant, Rating
+from studies.models.prepared import Select, insert, run
 from studies.participation.feed import pass_over_list
 from studies.participation.forms import LikertForm
 from studies.participation.steps.reading import time_is_up
 from studies.participation.turn import Screen, Turn, take_turn
 from studies.protocol.steps import RatingTask, Reading
+
+OWN_CARD = Select(Exposure, "studies_exposure.id = %s AND participant_id = %s AND style = ''", related="article")
+FIRST_CLICK = Select(Click, "participant_id = %s AND article_id = %s")
+NEXT_SEQUENCE = "UPDATE studies_cohort SET click_sequence = click_sequence + 1 WHERE id = %s RETURNING click_sequence"
 
 
 def open_article(participant: Participant, exposure_id: int, now: datetime) -> Screen | None:
@@ -21,7 +25,7 @@ def open_article(participant: Participant, exposure_id: int, now: datetime) -> S
         if exposure is None or not turn.is_active or turn.cohort.state == Cohort.State.CLOSED:
             return None
         step = _step_of(turn, exposure)
-        first = Click.objects.filter(participant=participant, article_id=exposure.article_id).first()
+        first = FIRST_CLICK.first(participant.pk, exposure.article_id)
         if step.task == "choose":
             if first is None and exposure.pk in turn.state.get("list", ()):
                 _record_click(turn, step, exposure)
@@ -79,7 +83,7 @@ def accepts_late_events(participant: Participant) -> bool:
 
 
 def _own_card(turn: Turn, exposure_id: int) -> Exposure | None:
-    return Exposure.objects.filter(pk=exposure_id, participant=turn.participant, style="").first()
+    return OWN_CARD.first(exposure_id, turn.participant.pk)
 
 
 def _step_of(turn: Turn, exposure: Exposure) -> Reading:
@@ -94,19 +98,18 @@ def _record_click(turn: Turn, step: Reading, exposure: Exposure) -> None:
     late = not in_step or time_is_up(turn, step) is not None
     with turn.saving():
         # The update takes the cohort's row lock, so sequence numbers commit in order.
-        numbered = Cohort.objects.filter(pk=cohort.pk)
-        numbered.update(click_sequence=F("click_sequence") + 1)
-        sequence = numbered.values_list("click_sequence", flat=True).get()
-        Click.objects.create(
-            exposure=exposure,
-            cohort=cohort,
+        [(sequence,)] = run(NEXT_SEQUENCE, [cohort.pk])
+        click = Click(
+            exposure_id=exposure.pk,
+            cohort_id=cohort.pk,
             sequence=sequence,
-            participant=participant,
+            participant_id=participant.pk,
             article_id=exposure.article_id,
             visit=participant.visit,
             time=turn.now,
             late=late,
         )
+        insert(click)
         if in_step:
             turn.state["opened"] = turn.state.get("opened", 0) + 1
             if step.task == "choose":
@@ -122,5 +125,4 @@ def _article_screen(
     step = _step_of(turn, exposure)
     if step.question and form is None:
         form = LikertForm(step.question, step.labels, initial=initial)
-    article = Article.objects.defer("keywords").get(pk=exposure.article_id)
-    return Screen("article", {"exposure": exposure, "article": article, "form": form})
+    return Screen("article", {"exposure": exposure, "article": exposure.article, "form": form})

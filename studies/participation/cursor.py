@@ -5,6 +5,7 @@ from datetime import datetime
 from django.utils.datastructures import MultiValueDict
 
 from studies.models import Cohort, Participant, Passage
+from studies.models.prepared import insert
 from studies.participation.assignment import free_place
 from studies.participation.steps import behaviour_of
 from studies.participation.steps.base import Ending
@@ -78,8 +79,8 @@ def enter_step(turn: Turn, index: int) -> None:
     if turn.is_active and isinstance(step, Debrief | Finish):
         participant.status, participant.ended_at = Status.FINISHED, turn.now
     period, condition = turn.period_and_condition() if isinstance(step, Reading) else (None, "")
-    Passage.objects.create(
-        participant=participant,
+    passage = Passage(
+        participant_id=participant.pk,
         step=step.name,
         period=period,
         condition=condition,
@@ -87,6 +88,7 @@ def enter_step(turn: Turn, index: int) -> None:
         started_at=turn.now,
         due_at=step.due(turn.now) if isinstance(step, Timed) else None,
     )
+    insert(passage)
 
 
 def _catch_up(turn: Turn) -> None:

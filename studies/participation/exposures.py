@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
 
 from recommender import Reason
 from studies.models import Article, Exposure
 from studies.models.events import CITED_READER
+from studies.participation.addresses import entry_path
 from studies.participation.graphs import CohortGraph, Story
 from studies.participation.turn import Turn
 from studies.participation.wording import Evidence, name_cited_reader, pseudonym, segment_label, sentences
@@ -32,6 +36,12 @@ class Card:
     story: Story
     text: str = ""
     segments: Sequence[Segment] = ()
+    home: str = ""
+
+    @cached_property
+    def html(self) -> str:
+        """Nine of a list's ten cards are the same as on the page before."""
+        return render_to_string("participation/parts/card.html", {"card": self, "home": self.home})
 
 
 def as_evidence(reason: Reason) -> dict[str, Any]:
@@ -78,12 +88,12 @@ def anchor_titles(graph: CohortGraph, evidence: Sequence[Evidence]) -> dict[int,
 def as_card(exposure: Exposure, story: Story, protocol: Protocol) -> Card:
     """The one door from a record to a page: an explanation that is not to be shown stops here."""
     if not exposure.shown:
-        return Card(exposure, story)
+        return Card(exposure, story, home=entry_path(protocol.slug))
     segments = _segments(exposure.evidence, protocol) if exposure.display in ("bar", "both") else []
     text = "" if segments and exposure.display == "bar" else exposure.text
     if exposure.kind == "collaborative":
         text = name_cited_reader(text, protocol, exposure.cited_id)
-    return Card(exposure, story, text, segments)
+    return Card(exposure, story, text, segments, entry_path(protocol.slug))
 
 
 def _total(evidence: Sequence[Evidence]) -> float:

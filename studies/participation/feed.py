@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from recommender import Pick, make_explainer
 from studies.models import Article, Exposure
+from studies.models.prepared import insert
 from studies.participation.exposures import Card, as_card, as_evidence, new_exposure
 from studies.participation.graphs import CohortGraph, graph_of
 from studies.participation.turn import Turn
@@ -11,6 +12,7 @@ from studies.protocol import Condition
 from studies.protocol.steps import Reading
 
 MAX_PASSED_OVER = 100  # after so many, "More stories" starts from the top again
+MAX_CACHED_CARDS = 5_000
 MAX_DRAWS = 5_000  # far beyond any real reader; it bounds what one participant can add to the database
 
 
@@ -24,26 +26,36 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
     state, condition = turn.state, condition_in_force(turn)
     if state.get("visit") != turn.participant.visit:
         state.update(visit=turn.participant.visit, list=[], passed=[])
-    listed = list(Exposure.objects.filter(id__in=state["list"])) if state["list"] else []
     with graph_of(turn.cohort) as graph:
-        opened = graph.opened(turn.participant)
-        stories = graph.stories(exposure.article_id for exposure in listed)
-        kept = [
-            exposure
-            for exposure in listed
-            if exposure.article_id not in opened and stories[exposure.article_id].state == Article.State.VISIBLE
-        ]
+        opened, listed = graph.opened(turn.participant), _listed_cards(turn, graph)
+        kept = [card for card in listed if card.story.id not in opened and card.story.state == Article.State.VISIBLE]
         if len(kept) < len(listed) and condition.after_click == "rerank":
             kept = []
-        may_draw = len(kept) < step.cards and turn.participant.draws < MAX_DRAWS
-        new = _fill_slots(turn, step, condition, graph, kept, opened) if may_draw else []
-        stories |= graph.stories(exposure.article_id for exposure in new)
-    exposures = sorted(kept + new, key=lambda exposure: exposure.slot)
+        if len(kept) == step.cards or turn.participant.draws >= MAX_DRAWS:
+            return kept
+        exposures = _fill_slots(turn, step, condition, graph, [card.exposure for card in kept], opened)
+        new = _as_cards(turn, graph, exposures)
+    cards = sorted(kept + new, key=lambda card: card.exposure.slot)
     if new:
         with turn.saving():
-            Exposure.objects.bulk_create(new)
-            state["list"] = [exposure.pk for exposure in exposures]
+            insert(*exposures)
+            state["list"] = [card.exposure.pk for card in cards]
             turn.participant.exposed_at = turn.participant.exposed_at or turn.now
+        graph.cards.update((card.exposure.pk, card) for card in new)
+    return cards
+
+
+def _listed_cards(turn: Turn, graph: CohortGraph) -> list[Card]:
+    while len(graph.cards) > MAX_CACHED_CARDS:
+        graph.cards.popitem(last=False)
+    if missing := [exposure for exposure in turn.state["list"] if exposure not in graph.cards]:
+        cards = _as_cards(turn, graph, list(Exposure.objects.filter(id__in=missing)))
+        graph.cards.update((card.exposure.pk, card) for card in cards)
+    return [graph.cards[exposure] for exposure in turn.state["list"] if exposure in graph.cards]
+
+
+def _as_cards(turn: Turn, graph: CohortGraph, exposures: list[Exposure]) -> list[Card]:
+    stories = graph.stories(exposure.article_id for exposure in exposures)
     return [as_card(exposure, stories[exposure.article_id], turn.protocol) for exposure in exposures]
 
 

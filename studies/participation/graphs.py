@@ -1,7 +1,7 @@
 """Each worker's in-memory graph of a cohort, caught up from the database before every use."""
 
 import threading
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from recommender import Graph, Query, Recommender
 from studies.models import Article, Click, Cohort, Participant
+from studies.models.prepared import Select, run
 from studies.protocol import Condition
 
 MAX_CACHED_STORIES = 10_000
+CLICKS_AFTER = Select(Click, "cohort_id = %s AND sequence > %s ORDER BY sequence")
 
 
 class Story(NamedTuple):
@@ -37,6 +39,8 @@ class CohortGraph:
         hours = self.protocol.evidence.window_hours
         self.graph = Graph(window=timedelta(hours=hours) if hours else None, language=cohort.collection.language)
         self.participant_ids: dict[str, int] = {}
+        self.cards: OrderedDict[int, Any] = OrderedDict()  # kept here so that an erasure or an edit drops them too
+        self._readers: dict[int, str] = {}
         self._history: dict[str, list[tuple[str, int, datetime]]] = defaultdict(list)
         self._stories: dict[int, Story] = {}
         self._engines: dict[tuple[str, ...], Recommender] = {}
@@ -47,17 +51,20 @@ class CohortGraph:
         self._load_background(cohort)
 
     def catch_up(self, cohort: Cohort) -> None:
-        clicks = self._missed_clicks() if cohort.click_sequence > self._sequence else []
-        if cohort.additions > self._additions or any(click[4] > self._last_article for click in clicks):
+        clicks = CLICKS_AFTER.all(cohort.pk, self._sequence) if cohort.click_sequence > self._sequence else []
+        if cohort.additions > self._additions or any(click.article_id > self._last_article for click in clicks):
             self._additions = cohort.additions
             self._load_articles(cohort)
-        for self._sequence, participant, seed, visit, article, time in clicks:
-            reader = reader_name(seed)
-            session = f"{reader}/{visit}"
-            self.participant_ids[reader] = participant
-            self._history[reader].append((session, article, time))
+        if newcomers := {click.participant_id for click in clicks} - self._readers.keys():
+            self._meet(newcomers)
+        for click in clicks:
+            self._sequence, reader = click.sequence, self._readers.get(click.participant_id)
+            if reader is None:
+                continue  # erased this very moment; the next request rebuilds
+            session = f"{reader}/{click.visit}"
+            self._history[reader].append((session, click.article_id, click.time))
             if self.protocol.evidence.learn_from == "everyone":
-                self.graph.add_click(user=reader, session=session, article=article, time=time)
+                self.graph.add_click(user=reader, session=session, article=click.article_id, time=click.time)
         self._sequence = max(self._sequence, cohort.click_sequence)  # the last clicks may have been erased
 
     def opened(self, participant: Participant) -> set[int]:
@@ -91,15 +98,18 @@ class CohortGraph:
             self._stories.clear()
         wanted = set(ids)
         if missing := wanted - self._stories.keys():
-            rows = Article.objects.filter(id__in=missing).values_list(*Story._fields)
+            marks = ", ".join(["%s"] * len(missing))
+            rows = run(f"SELECT {', '.join(Story._fields)} FROM studies_article WHERE id IN ({marks})", list(missing))
             self._stories.update((row[0], Story(*row)) for row in rows)
         return {article: self._stories[article] for article in wanted}
 
-    def _missed_clicks(self) -> list[tuple[int, int, int, int, int, datetime]]:
-        missed = Click.objects.filter(cohort_id=self.cohort_id, sequence__gt=self._sequence).order_by("sequence")
-        return list(
-            missed.values_list("sequence", "participant_id", "participant__seed", "visit", "article_id", "time")
+    def _meet(self, participants: set[int]) -> None:
+        newcomers = Participant.objects.filter(
+            cohort_id=self.cohort_id, id__range=(min(participants), max(participants))
         )
+        for participant, seed in newcomers.values_list("id", "seed"):
+            self._readers[participant] = reader_name(seed)
+            self.participant_ids[reader_name(seed)] = participant
 
     def _load_articles(self, cohort: Cohort) -> None:
         pool = self.protocol.pool

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from django.db import IntegrityError, transaction
 
 from studies.models import Cohort, Participant
+from studies.models.prepared import update_if_unchanged
 from studies.participation.randomness import generator
 from studies.protocol import Protocol
 from studies.protocol.steps import Finish, Step
@@ -108,9 +109,7 @@ class Turn:
         participant = self.participant
         with transaction.atomic():
             yield
-            cursor = {name: getattr(participant, name) for name in CURSOR_FIELDS}
-            unchanged = Participant.objects.filter(pk=participant.pk, revision=participant.revision)
-            if not unchanged.update(revision=participant.revision + 1, **cursor):
+            if not update_if_unchanged(participant, CURSOR_FIELDS, participant.revision):
                 raise Overtaken
         participant.revision += 1
         self.unsaved = False

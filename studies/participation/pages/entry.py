@@ -12,12 +12,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from studies.models import Cohort, Invitation, Participant
 from studies.models.participant import hash_token
+from studies.participation.addresses import entry_path
 from studies.participation.forms import InterestsForm
 from studies.participation.joining import Arrival, CannotJoin, check_admission, count_refusal, join
 from studies.participation.pages import limits
 from studies.participation.pages.frame import (
     COOKIE,
-    entry_path,
     participant_of,
     participant_with,
     remember,

@@ -14,6 +14,8 @@ from django.utils import timezone, translation
 
 from studies.models import Cohort, Collection, Participant
 from studies.models.participant import hash_token
+from studies.models.prepared import Select
+from studies.participation.addresses import entry_path
 from studies.participation.turn import Overtaken, Screen
 
 P = ParamSpec("P")
@@ -21,10 +23,7 @@ logger = logging.getLogger(__name__)
 
 COOKIE = "participant"
 COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
-
-
-def entry_path(slug: str) -> str:
-    return f"/s/{slug}/"
+BY_TOKEN = Select(Participant, "token_hash = %s", related="cohort")
 
 
 def to_current_step(slug: str) -> HttpResponse:
@@ -32,7 +31,7 @@ def to_current_step(slug: str) -> HttpResponse:
 
 
 def participant_with(token: str, slug: str) -> Participant | None:
-    participant = Participant.objects.select_related("cohort").filter(token_hash=hash_token(token)).first()
+    participant = BY_TOKEN.first(hash_token(token))
     return participant if participant and participant.cohort.protocol.slug == slug else None
 
 

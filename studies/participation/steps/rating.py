@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from studies.models import Article, Exposure, Passage, Rating
+from studies.models.prepared import Select, insert
 from studies.participation.exposures import as_card
 from studies.participation.forms import LikertForm
 from studies.participation.graphs import Story
@@ -12,6 +13,7 @@ from studies.participation.turn import Screen, Turn
 from studies.protocol.steps import PairedRating, StyleRating
 
 Task = PairedRating | StyleRating
+TRIAL = Select(Exposure, "studies_exposure.id = %s", related="article")
 
 
 class RatingBehaviour(Behaviour[Task]):
@@ -38,16 +40,17 @@ class RatingBehaviour(Behaviour[Task]):
         if not form.is_valid():
             return _screen(turn, step, data)
         exposure_id, kind = state["queue"][state["position"]]
+        rating = Rating(
+            exposure_id=exposure_id,
+            kind=kind,
+            value=form.value,
+            points=len(step.labels),
+            version=turn.version_seen(data.get("version")),
+            time=turn.now,
+            response_ms=max(0, round((turn.now - datetime.fromisoformat(state["since"])).total_seconds() * 1000)),
+        )
         with turn.saving():
-            Rating.objects.create(
-                exposure_id=exposure_id,
-                kind=kind,
-                value=form.value,
-                points=len(step.labels),
-                version=turn.version_seen(data.get("version")),
-                time=turn.now,
-                response_ms=max(0, round((turn.now - datetime.fromisoformat(state["since"])).total_seconds() * 1000)),
-            )
+            insert(rating)
             state.update(position=state["position"] + 1, since=turn.now.isoformat())
         return None
 
@@ -55,7 +58,8 @@ class RatingBehaviour(Behaviour[Task]):
 def _freeze_trials(turn: Turn, step: Task) -> None:
     participant, trials = turn.participant, draw_trials(turn, step)
     with turn.saving():
-        ids = [exposure.pk for exposure in Exposure.objects.bulk_create(trials)]
+        insert(*trials)
+        ids = [exposure.pk for exposure in trials]
         turn.state.update(queue=_queue(turn, step, ids), position=0, since=turn.now.isoformat())
         Passage.objects.filter(participant=participant, step=step.name).update(
             trials_planned=len(step.styles) * step.trials_per_style, trials_drawn=len(trials)
@@ -76,7 +80,7 @@ def _screen(turn: Turn, step: Task, data: FormData | None = None) -> Screen | No
     """Only what may be seen goes into the context. None when the article has been taken down."""
     position, queue = turn.state["position"], turn.state["queue"]
     exposure_id, kind = queue[position]
-    exposure = Exposure.objects.select_related("article").get(pk=exposure_id)
+    [exposure] = TRIAL.all(exposure_id)
     article = exposure.article
     if article.state == Article.State.RETRACTED:
         return None

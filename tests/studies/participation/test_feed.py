@@ -128,7 +128,8 @@ def test_new_articles_reach_the_list_without_a_rebuild(collection):
 @pytest.mark.parametrize("ranker", ["trending", "session", "user-knn"])
 def test_a_worker_that_starts_late_ranks_like_one_that_saw_every_click(ranker):
     cohort = cohort_with(reading(), condition={"ranker": ranker}, evidence=SIMULATED)
-    participant = [joined().read(2).read(5).read(1) for _ in range(3)][0].participant
+    for _ in range(3):
+        participant = joined().read(2).read(5).read(1).participant
     cohort.refresh_from_db()
 
     def ranking():
