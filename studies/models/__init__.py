@@ -1,6 +1,6 @@
 from studies.models.events import Answer, Area, BackgroundClick, Click, Exposure, Passage, Rating
 from studies.models.job import Job, JobError, Lease
-from studies.models.newsroom import Article, Collection, LoggedClick
+from studies.models.newsroom import Article, ArticleRevision, Collection, Feed, LoggedClick
 from studies.models.participant import Assignment, Erasure, Invitation, Participant
 from studies.models.study import AuditEntry, Cohort, PoolEntry, ProtocolVersion, Study
 
@@ -8,6 +8,7 @@ __all__ = [
     "Answer",
     "Area",
     "Article",
+    "ArticleRevision",
     "Assignment",
     "AuditEntry",
     "BackgroundClick",
@@ -16,6 +17,7 @@ __all__ = [
     "Collection",
     "Erasure",
     "Exposure",
+    "Feed",
     "Invitation",
     "Job",
     "JobError",

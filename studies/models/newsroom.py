@@ -1,7 +1,9 @@
-"""Articles, and the clicks that were imported with them."""
+"""Articles, the feeds that bring them, and the clicks that were imported with them."""
 
 from html import unescape
 
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import F
 from django.utils.html import strip_tags
@@ -11,9 +13,20 @@ class Collection(models.Model):
     name = models.CharField(max_length=100, unique=True)
     language = models.CharField(max_length=10, default="en", help_text="The articles' language, as in en or de.")
     notice = models.CharField(max_length=300, blank=True, help_text="A line at the foot of every reader's page.")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="collections"
+    )
 
     def __str__(self) -> str:
         return self.name
+
+    def may_be_changed_by(self, user: User) -> bool:
+        """Every researcher may read and use a collection. One without an owner is the admins' to change."""
+        return user.is_superuser or self.owner_id == user.pk
+
+    def lock(self) -> None:
+        """Call first in a transaction that writes articles, so that their ids commit in order."""
+        Collection.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def announce_additions(self) -> None:
         """Call in the transaction that adds articles, so that every worker loads them before it next ranks."""
@@ -22,6 +35,33 @@ class Collection(models.Model):
     def announce_changes(self) -> None:
         """Call in the transaction that edits or hides articles or erases a reader, so that every worker rebuilds."""
         self.cohorts.update(epoch=F("epoch") + 1)
+
+
+class Feed(models.Model):
+    """A subscription, which the job runner refreshes."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="feeds")
+    url = models.URLField(max_length=2000)
+    title = models.CharField(max_length=200, blank=True)
+    minutes = models.PositiveIntegerField(default=60, help_text="Between refreshes.")
+    paused = models.BooleanField(default=False)
+    category = models.CharField(max_length=100, blank=True, help_text="Given to every item, in place of its own.")
+    licence = models.CharField(max_length=200, blank=True, help_text="For items that state none.")
+    full_text = models.BooleanField(default=False)
+    pictures = models.BooleanField(default=True)
+    etag = models.TextField(blank=True)
+    last_modified = models.TextField(blank=True)
+    queued_at = models.DateTimeField(null=True, blank=True)
+    checked_at = models.DateTimeField(null=True, blank=True)
+    added_at = models.DateTimeField(null=True, blank=True, help_text="When it last brought a new article.")
+    outcome = models.TextField(blank=True, help_text="Of the last refresh that brought a document.")
+    error = models.TextField(blank=True, help_text="Why the last refresh failed.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "url"], name="one_feed_per_address")]
+
+    def __str__(self) -> str:
+        return self.title or self.url
 
 
 class Article(models.Model):
@@ -43,7 +83,10 @@ class Article(models.Model):
     url = models.URLField(max_length=2000, blank=True)
     licence = models.CharField(max_length=200, blank=True)
     picture = models.CharField(max_length=100, blank=True, help_text="A file name in the home's pictures folder.")
+    picture_url = models.URLField(max_length=2000, blank=True, help_text="Where its picture is downloaded from.")
+    picture_problem = models.CharField(max_length=300, blank=True, help_text="Why that picture is not here.")
     state = models.CharField(max_length=10, choices=State, default=State.VISIBLE)
+    feed = models.ForeignKey(Feed, models.SET_NULL, null=True, blank=True, related_name="articles")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["collection", "key"], name="one_article_per_key")]
@@ -57,11 +100,36 @@ class Article(models.Model):
         return self.summary[:60].rstrip("…") in " ".join(unescape(strip_tags(self.body[:600])).split())
 
 
+class ArticleRevision(models.Model):
+    """An article as it stood until a researcher changed it. An exposure saw the first revision replaced after it."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="revisions")
+    replaced_at = models.DateTimeField()
+    editor = models.CharField(max_length=150, blank=True)
+    changed = models.CharField(max_length=200, help_text="The fields that the change touched, joined by |.")
+    title = models.TextField()
+    summary = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    category = models.CharField(max_length=100, blank=True)
+    locations = models.JSONField(default=list, blank=True)
+    published = models.DateTimeField(null=True, blank=True)
+    source = models.CharField(max_length=200, blank=True)
+    url = models.URLField(max_length=2000, blank=True)
+    licence = models.CharField(max_length=200, blank=True)
+    picture = models.CharField(max_length=100, blank=True)
+    state = models.CharField(max_length=10, choices=Article.State)
+
+
 class LoggedClick(models.Model):
     """A click from an imported log, which a study can name as its background."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="logged_clicks")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="logged_clicks", db_index=False)
     reader = models.CharField(max_length=100)
     session = models.CharField(max_length=100, blank=True)
     article = models.ForeignKey(Article, models.CASCADE, related_name="+")
     time = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "time", "reader", "article"], name="one_logged_click")
+        ]
