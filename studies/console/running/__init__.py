@@ -1,0 +1,1 @@
+"""Launching a study, watching it run, and its team and log."""

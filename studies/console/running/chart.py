@@ -1,0 +1,59 @@
+"""Activity over time, as Plotly's JSON."""
+
+from itertools import accumulate
+from typing import Any
+
+from studies.lifecycle.monitoring.activity import INTERVALS, Activity
+
+JOINED, FINISHED, OPENED, GRID = "#14394d", "#2a8a5c", "#6f97ad", "#ece8dd"
+
+
+def activity_chart(activity: Activity | None) -> dict[str, Any] | None:
+    if activity is None:
+        return None
+    length = INTERVALS[activity.interval]
+    edges = [time.isoformat() for time in (*activity.starts, activity.starts[-1] + length)]
+    data: list[dict[str, Any]] = [
+        {
+            "name": name,
+            "x": edges,
+            "y": [0, *accumulate(counts)],
+            "mode": "lines",
+            "line": {"color": colour, "width": 2.5, "dash": dash},
+        }
+        for name, counts, colour, dash in (
+            ("Joined", activity.joined, JOINED, "solid"),
+            ("Finished", activity.finished, FINISHED, "dot"),
+        )
+    ]
+    layout: dict[str, Any] = {
+        "height": 260,
+        "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
+        "hovermode": "x unified",
+        "hoverlabel": {"bgcolor": "#fff"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False},
+        "xaxis": {"type": "date", "showgrid": False, "automargin": True, "fixedrange": True, "tickangle": 0},
+        "yaxis": _count_axis("People so far", sum(activity.joined)),
+    }
+    label = f"Over time, {sum(activity.joined):,} joined and {sum(activity.finished):,} finished."
+    if activity.opened:
+        width = length.total_seconds() * 1000
+        bars = {"type": "bar", "x": edges[:-1], "y": activity.opened, "width": width * 0.85, "offset": width * 0.075}
+        data.append(
+            bars | {"name": f"Articles opened per {activity.interval}", "yaxis": "y2", "marker": {"color": OPENED}}
+        )
+        layout |= {
+            "height": 380,
+            "xaxis": layout["xaxis"] | {"anchor": "y2"},
+            "yaxis": layout["yaxis"] | {"domain": [0.46, 1]},
+            "yaxis2": _count_axis("Articles", max(activity.opened)) | {"domain": [0, 0.36]},
+        }
+        label += (
+            f" They opened {sum(activity.opened):,} articles, at most {max(activity.opened):,} per {activity.interval}."
+        )
+    return {"figure": {"data": data, "layout": layout}, "label": label}
+
+
+def _count_axis(title: str, highest: int) -> dict[str, Any]:
+    axis = {"title": {"text": title, "standoff": 8}, "rangemode": "tozero", "gridcolor": GRID, "zerolinecolor": GRID}
+    return axis | {"automargin": True, "fixedrange": True} | ({"dtick": 1} if highest < 6 else {})

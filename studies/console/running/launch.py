@@ -1,0 +1,120 @@
+"""The Launch tab: checking, piloting and opening a study, and its links."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from studies.console.access import researcher, study_for
+from studies.console.running import links
+from studies.console.running.forms import InvitationForm
+from studies.console.running.frame import required_cohort, show
+from studies.exports.safe_csv import csv_response
+from studies.lifecycle import opening, preflight, steering
+from studies.models import Assignment, Cohort, Study
+from studies.participation.pages.frame import personal_link
+from studies.protocol import ProtocolError
+from studies.protocol.steps import Timed
+
+
+@login_required
+@require_safe
+def launch(request: HttpRequest, slug: str) -> HttpResponse:
+    return _launch_page(request, study_for(request, slug), InvitationForm())
+
+
+@login_required
+@require_POST
+def open_study(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_for(request, slug)
+    if study.state != "draft":
+        messages.info(request, "This study has been opened already.")
+    elif request.POST.get("revision") != str(study.revision):
+        messages.error(request, "The design has changed since you loaded this page. Look it over, then open it.")
+    else:
+        try:
+            opening.open_study(study, researcher(request), timezone.now())
+        except ProtocolError as error:
+            messages.error(request, f"The study was not opened:\n{error}")
+        else:
+            messages.success(request, "The study is open.")
+    return redirect("console:launch", slug)
+
+
+@login_required
+@require_POST
+def start_pilot(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_for(request, slug)
+    earlier = study.cohort(Cohort.Kind.PILOT)
+    try:
+        pilot = opening.start_pilot(study, researcher(request), timezone.now())
+    except ProtocolError as error:
+        messages.error(request, f"The pilot was not started:\n{error}")
+    else:
+        unchanged = "The running pilot already has this design, so it carries on."
+        messages.success(request, unchanged if pilot == earlier else "The pilot has started. Its link is below.")
+    return redirect("console:launch", slug)
+
+
+@login_required
+@require_POST
+def invite(request: HttpRequest, slug: str) -> HttpResponse:
+    cohort, form = required_cohort(request, slug), InvitationForm(request.POST)
+    if not form.is_valid():
+        return _launch_page(request, cohort.study, form)
+    try:
+        tokens = steering.invite(cohort, form.cleaned_data["count"], researcher(request))
+    except steering.Refused as reason:
+        messages.error(request, str(reason))
+        return redirect("console:launch", slug)
+    rows = [(panel_id, personal_link(request, slug, token)) for panel_id, token in tokens.items()]
+    return csv_response(f"{slug}-from-{rows[0][0]}.csv", ["panel_id", "link"], rows)
+
+
+def _launch_page(request: HttpRequest, study: Study, invitation_form: InvitationForm) -> HttpResponse:
+    now, real, pilot = timezone.now(), study.cohort(Cohort.Kind.REAL), study.cohort(Cohort.Kind.PILOT)
+    context: dict[str, Any] = {
+        "protocol": study.protocol,
+        "design_url": reverse("console:design", args=[study.slug]),
+        "loopback": links.is_loopback(request),
+        "pilot": pilot,
+    }
+    if pilot:
+        context |= {
+            "pilot_link": links.entry_link(request, pilot, for_panel=False),
+            "pilot_panel_link": links.entry_link(request, pilot),
+            "pilot_is_outdated": pilot.protocol != context["protocol"],
+            "pilot_steps": _timed_steps(pilot),
+        }
+    if real is None:
+        findings = preflight.check(study, now)
+        faults, pilot_blocked = sum(each.blocking for each in findings), any(each.blocks_pilot for each in findings)
+        return show(
+            request, "draft", study, "launch", findings=findings, faults=faults, pilot_blocked=pilot_blocked, **context
+        )
+    recruitment, places = real.protocol.recruitment, real.assignments.filter(state=Assignment.State.HELD).count()
+    context |= {
+        "cohort": real,
+        "recruitment": recruitment,
+        "link": links.entry_link(request, real),
+        "codes": links.codes(real.protocol),
+        "places": places,
+        "early": recruitment.opens and now < recruitment.opens,
+        "late": recruitment.closes and now >= recruitment.closes,
+        "full": recruitment.cap and places >= recruitment.cap,
+        "steps": _timed_steps(real),
+        "invitation_form": invitation_form,
+        "unused_invitations": real.invitations.filter(used=False).count(),
+    }
+    return show(request, "launched", study, "launch", **context)
+
+
+def _timed_steps(cohort: Cohort) -> list[tuple[Timed, datetime | None]]:
+    released = {name: datetime.fromisoformat(time) for name, time in cohort.released_steps.items()}
+    return [(step, released.get(step.name)) for step in cohort.protocol.steps_of(Timed)]

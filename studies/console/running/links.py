@@ -1,0 +1,50 @@
+"""The links and codes that a researcher pastes into a panel."""
+
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest
+
+from studies.models import Cohort
+from studies.participation.pages.frame import entry_path
+from studies.protocol import Protocol
+from studies.protocol.steps import Page, Questionnaire, Wait
+
+
+@dataclass(frozen=True)
+class Code:
+    occasion: str
+    code: str
+    otherwise: str = "None"
+
+
+def entry_link(request: HttpRequest, cohort: Cohort, *, for_panel: bool = True) -> str:
+    """Joined by hand, because a panel finds its placeholders only if they are not percent-encoded."""
+    recruitment = cohort.protocol.recruitment
+    query = [f"key={cohort.key}"] if cohort.kind == Cohort.Kind.PILOT else []
+    for name in recruitment.parameters if for_panel else ():
+        placeholder = {"prolific": f"{{{{%{name}%}}}}", "sona": "%SURVEY_CODE%"}.get(recruitment.source, "")
+        query.append(f"{name}={placeholder}")
+    return f"{request.build_absolute_uri(entry_path(cohort.protocol.slug))}?{'&'.join(query)}".removesuffix("?")
+
+
+def is_loopback(request: HttpRequest) -> bool:
+    host = urlsplit(request.build_absolute_uri("/")).hostname or ""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def codes(protocol: Protocol) -> list[Code]:
+    recruitment = protocol.recruitment
+    waves = [step for step in protocol.steps if isinstance(step, Page | Wait) and step.code]
+    found = [Code(f"Reached “{step.name}”", step.code) for step in waves]
+    found.append(Code("Finished", recruitment.finished_code, "Each person gets their own, listed under payments"))
+    if any(item.check == "screening" for step in protocol.steps_of(Questionnaire) for item in step.items):
+        found.append(Code("Screened out", recruitment.screened_out_code))
+    if recruitment.no_consent_code or recruitment.source == "prolific":
+        found.append(Code("Did not consent", recruitment.no_consent_code))
+    return found

@@ -1,0 +1,84 @@
+"""The Monitor tab, the parts of it that refresh themselves, and its downloads."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from studies.chart_pages import chart_page
+from studies.console.access import cohort_for, researcher, study_for
+from studies.console.running.chart import activity_chart
+from studies.console.running.forms import SearchForm
+from studies.console.running.frame import required_cohort, show
+from studies.exports.safe_csv import csv_response
+from studies.lifecycle.monitoring.activity import activity
+from studies.lifecycle.monitoring.alerts import alerts
+from studies.lifecycle.monitoring.explained import explained_share
+from studies.lifecycle.monitoring.lists import SHEETS
+from studies.lifecycle.monitoring.progress import balance, funnel
+from studies.lifecycle.monitoring.roster import Roster
+from studies.models import Cohort
+
+PAGE_SIZE = 25
+
+
+@login_required
+@require_safe
+@chart_page
+def monitor(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_for(request, slug)
+    cohort = cohort_for(request, study)
+    context = _overview(cohort) | {"chart": activity_chart(activity(cohort))} if cohort else {}
+    return show(request, "monitor", study, "monitor", **context)
+
+
+@login_required
+@require_safe
+def live_overview(request: HttpRequest, slug: str) -> HttpResponse:
+    cohort = required_cohort(request, slug)
+    return show(request, "parts/overview", cohort.study, "monitor", **_overview(cohort))
+
+
+@login_required
+@require_safe
+def live_activity(request: HttpRequest, slug: str) -> HttpResponse:
+    cohort = required_cohort(request, slug)
+    return show(request, "parts/activity", cohort.study, "monitor", chart=activity_chart(activity(cohort)))
+
+
+@login_required
+@require_safe
+def participants(request: HttpRequest, slug: str) -> HttpResponse:
+    cohort, form = required_cohort(request, slug), SearchForm(request.GET)
+    roster = Roster(cohort, timezone.now())
+    page = Paginator(form.matches(roster), PAGE_SIZE).get_page(request.GET.get("page"))
+    return show(request, "participants", cohort.study, "monitor", cohort=cohort, roster=roster, form=form, page=page)
+
+
+@login_required
+@require_safe
+def download(request: HttpRequest, slug: str, sheet: str) -> HttpResponse:
+    cohort = required_cohort(request, slug)
+    table = SHEETS[sheet](Roster(cohort, timezone.now()))
+    name = sheet if cohort.kind == Cohort.Kind.REAL else f"{cohort.kind}-{sheet}"
+    cohort.study.log(researcher(request), "downloaded a list", name)
+    return csv_response(f"{slug}-{name}.csv", table.header, table.rows)
+
+
+def _overview(cohort: Cohort) -> dict[str, Any]:
+    roster = Roster(cohort, timezone.now())
+    groups, explained = balance(roster), explained_share(roster)
+    return {
+        "cohort": cohort,
+        "roster": roster,
+        "joined": len(roster.standings),
+        "counts": {name: len(roster.select(name)) for name in ("active", "away", "finished", "left", "excluded")},
+        "funnel": funnel(roster),
+        "groups": groups,
+        "most_places": max(1, *(group.places for group in groups)),
+        "explained": explained,
+        "alerts": alerts(roster, groups, explained),
+    }

@@ -1,0 +1,95 @@
+"""What needs the researcher's attention while a cohort runs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from studies.lifecycle.monitoring.explained import ExplainedShare
+from studies.lifecycle.monitoring.progress import GroupCount
+from studies.lifecycle.monitoring.roster import Roster
+from studies.models import Cohort
+
+SMALLEST_GAP = 4  # people; blocks alone leave a gap of one
+SMALLEST_RATIO = 0.8
+LARGEST_FALL = 0.15
+LOWEST_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Alert:
+    problem: str
+    advice: str
+    selection: str = ""  # the roster's selection of the people concerned
+    step: str = ""  # the step whose release would mend it
+
+
+def alerts(roster: Roster, groups: list[GroupCount], explained: ExplainedShare | None) -> list[Alert]:
+    found = [*_waiting(roster), *_imbalance(groups)]
+    if roster.cohort.state != Cohort.State.CLOSED:
+        found += [*_stale_feeds(roster), *_unexplained(explained), *_stalled(roster)]
+    return [*found, *_speeders(roster), *_failed_checks(roster)]
+
+
+def _waiting(roster: Roster) -> Iterator[Alert]:
+    for step, count in Counter(each.step.name for each in roster.select("waiting")).items():
+        problem = f"{_people(count)} {'is' if count == 1 else 'are'} waiting for you in “{step}”."
+        yield Alert(problem, "That step ends only by your hand.", "waiting", step)
+
+
+def _imbalance(groups: list[GroupCount]) -> Iterator[Alert]:
+    by_size = sorted(groups, key=lambda group: group.remaining)
+    small, large = by_size[0], by_size[-1]
+    if large.remaining - small.remaining >= SMALLEST_GAP and small.remaining < SMALLEST_RATIO * large.remaining:
+        yield Alert(
+            f"The groups are out of balance: {small.remaining} remain in “{small.name}” "
+            f"and {large.remaining} in “{large.name}”.",
+            "Assignment is even, so more of one group have left, stayed away or been excluded. Preview it for a fault.",
+        )
+
+
+def _stale_feeds(roster: Roster) -> Iterator[Alert]:
+    yield from ()
+
+
+def _unexplained(share: ExplainedShare | None) -> Iterator[Alert]:
+    advice = "Cards without evidence look the same in every condition, which weakens the comparison."
+    if share and share.earlier is not None and share.earlier - share.latest >= LARGEST_FALL:
+        yield Alert(f"The share of explained cards has fallen from {share.earlier:.0%} to {share.latest:.0%}.", advice)
+    elif share and share.latest < LOWEST_SHARE:
+        yield Alert(f"Only {share.latest:.0%} of the latest cards have an explanation.", advice)
+
+
+def _stalled(roster: Roster) -> Iterator[Alert]:
+    if count := len(roster.select("stalled")):
+        advice = "Stopping them gives their places to the next to join."
+        yield Alert(f"{_people(count)} went away before seeing any condition.", advice, "stalled")
+
+
+def _speeders(roster: Roster) -> Iterator[Alert]:
+    if count := _not_excluded(roster, "speeders"):
+        advice = (
+            "The analysis plan leaves them out."
+            if roster.protocol.analysis.min_minutes
+            else "That is a third of the median. They stay in the analysis unless you exclude them."
+        )
+        minutes = f"{round(roster.speeder_minutes, 1):,g}"
+        yield Alert(f"{_people(count)} finished in under {minutes} minutes.", advice, "speeders")
+
+
+def _failed_checks(roster: Roster) -> Iterator[Alert]:
+    if count := _not_excluded(roster, "failed-checks"):
+        allowed = roster.protocol.analysis.max_failed_checks
+        advice = (
+            "They stay in the analysis unless you exclude them."
+            if allowed is None
+            else f"The analysis plan leaves out those who fail {f'more than {allowed}' if allowed else 'any'}."
+        )
+        yield Alert(f"{_people(count)} failed an attention check.", advice, "failed-checks")
+
+
+def _not_excluded(roster: Roster, selection: str) -> int:
+    return sum(not each.participant.exclusion for each in roster.select(selection))
+
+
+def _people(count: int) -> str:
+    return "1 person" if count == 1 else f"{count:,} people"
