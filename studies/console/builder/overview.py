@@ -1,17 +1,107 @@
-"""The list of studies, and one study's design on a page."""
+"""The list of studies, one study's design on a page, and what is done to a design as a whole."""
 
+from urllib.parse import urlencode
+
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
 
-from studies.console.access import study_for
+from studies.console.access import researcher
+from studies.console.builder import summaries
+from studies.console.builder.editing import design_url, show, study_page
+from studies.console.builder.edits import is_pinned
+from studies.console.builder.forms import sentence
+from studies.console.builder.vocabulary import STEPS
+from studies.lifecycle import preflight
+from studies.lifecycle.drafting import delete_draft
+from studies.lifecycle.opening import start_preview
+from studies.models import Cohort, Collection, Participant, Study
+from studies.protocol import ProtocolError
+
+TONES = 6  # the colours that builder.css has for conditions
 
 
 @login_required
 def studies(request: HttpRequest) -> HttpResponse:
-    return render(request, "console/base.html")
+    visible = Study.visible_to(researcher(request))
+    real = Cohort.objects.filter(study__in=visible, kind=Cohort.Kind.REAL).annotate(
+        joined=Count("participants"),
+        finished=Count("participants", filter=Q(participants__status=Participant.Status.FINISHED)),
+    )
+    cohorts = {cohort.study_id: cohort for cohort in real}
+    rows = [(study, cohorts.get(study.pk)) for study in visible.select_related("owner").order_by("-created_at", "-id")]
+    return render(request, "console/builder/studies.html", {"rows": rows, "has_articles": Collection.objects.exists()})
 
 
-@login_required
-def design(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "console/study.html", {"study": study_for(request, slug), "tab": "design"})
+@study_page
+def design(request: HttpRequest, study: Study) -> HttpResponse:
+    protocol = study.protocol
+    tones = {condition.name: index % TONES for index, condition in enumerate(protocol.conditions)}
+    movable = [step for step in protocol.steps if not is_pinned(step)]
+    steps = [
+        {
+            "step": step,
+            "noun": STEPS[step.kind][0],
+            "icon": STEPS[step.kind][1],
+            "summary": summaries.step_summary(step),
+            "up": step in movable[1:],
+            "down": step in movable[:-1],
+            "movable": step in movable,
+        }
+        for step in protocol.steps
+    ]
+    context = {
+        "steps": steps,
+        "conditions": [(each, tones[each.name], summaries.condition_summary(each)) for each in protocol.conditions],
+        "phases": [(phase.name, summaries.ending(phase)) for phase in protocol.phases],
+        "groups": [(group.name, [(name, tones[name]) for name in group.order]) for group in protocol.groups],
+        "schemes": summaries.schemes(protocol),
+        "settings": summaries.setting_summaries(protocol),
+        "may_delete": _may_delete(request, study),
+    }
+    return show(request, study, "design", context)
+
+
+@study_page
+def checks(request: HttpRequest, study: Study) -> HttpResponse:
+    """Fetched after the design page has loaded, since a large background takes a while to rehearse on."""
+    findings = preflight.check(study, timezone.now())
+    return show(request, study, "checks", {"findings": findings, "faults": sum(each.blocking for each in findings)})
+
+
+@require_POST
+@study_page
+def preview(request: HttpRequest, study: Study) -> HttpResponse:
+    try:
+        cohort = start_preview(study, timezone.now())
+    except ProtocolError as error:
+        messages.error(request, f"The preview cannot start: {error}.")
+        return redirect(design_url(study))
+    group = request.POST.get("group") or cohort.protocol.groups[0].name
+    return redirect(f"/s/{study.slug}/?{urlencode({'key': cohort.key, 'group': group})}")
+
+
+@study_page
+def delete(request: HttpRequest, study: Study) -> HttpResponse:
+    if not _may_delete(request, study):
+        raise PermissionDenied
+    if request.method != "POST":
+        piloted = Participant.objects.filter(cohort__study=study, cohort__kind=Cohort.Kind.PILOT).count()
+        return show(request, study, "delete", {"piloted": piloted})
+    try:
+        delete_draft(study)
+    except ProtocolError as error:
+        messages.error(request, sentence(str(error)))
+        return redirect(design_url(study))
+    messages.success(request, f"Deleted the draft “{study.design['title']}”.")
+    return redirect("console:studies")
+
+
+def _may_delete(request: HttpRequest, study: Study) -> bool:
+    user = researcher(request)
+    return user.is_superuser or study.owner_id == user.pk

@@ -1,9 +1,34 @@
-from django.urls import path
+from django.urls import include, path
 
-from studies.console.builder import overview
+from studies.console.builder import conditions, creating, groups, items, overview, settings, steps
+
+design = [
+    path("checks/", overview.checks, name="design-checks"),
+    path("preview/", overview.preview, name="preview"),
+    path("delete/", overview.delete, name="delete-study"),
+    path("basics/", settings.basics, name="edit-basics"),
+    *(path(f"{name}/", settings.section, {"name": name}, name=f"edit-{name}") for name in settings.SECTIONS),
+    path("yaml/", settings.edit_yaml, name="edit-yaml"),
+    path("protocol.yaml", settings.download, name="download-yaml"),
+    path("wording/", conditions.wording, name="edit-wording"),
+    path("new-condition/", conditions.edit, name="add-condition"),
+    path("conditions/<slug:name>/", conditions.edit, name="edit-condition"),
+    path("conditions/<slug:name>/change/", conditions.remove, name="remove-condition"),
+    path("groups/", groups.edit, name="edit-groups"),
+    path("groups/arrange/", groups.arrange, name="arrange-groups"),
+    path("new-step/", steps.choose_kind, name="choose-step"),
+    path("new-step/<slug:kind>/", steps.add, name="add-step"),
+    path("steps/<slug:name>/", steps.edit, name="edit-step"),
+    path("steps/<slug:name>/change/", steps.change, name="change-step"),
+    path("steps/<slug:name>/new-item/", items.edit, name="add-item"),
+    path("steps/<slug:name>/paste/", items.paste, name="paste-items"),
+    path("steps/<slug:name>/items/<slug:item>/", items.edit, name="edit-item"),
+    path("steps/<slug:name>/items/<slug:item>/change/", items.change, name="change-item"),
+]
 
 urlpatterns = [
     path("", overview.studies, name="studies"),
+    path("new/", creating.new, name="new-study"),
     path("studies/<slug:slug>/", overview.design, name="design"),
-    path("studies/<slug:slug>/design/recruitment/", overview.design, name="edit-recruitment"),
+    path("studies/<slug:slug>/design/", include(design)),
 ]

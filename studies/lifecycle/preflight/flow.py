@@ -9,11 +9,15 @@ from studies.protocol import Protocol
 from studies.protocol.steps import Consent, Debrief, Finish, Questionnaire, RatingTask, Reading, Timed, Wait
 
 ABOUT_EXPLANATIONS = re.compile(r"\b(expla[in]|reasons?\b|erklär|begründ|spiega|motivazion)", re.IGNORECASE)
+STATED_LENGTH = re.compile(
+    r"(?:takes|dauert|dura) (?:about |etwa |circa )?(\d{1,4}) (minut|day|tag|giorn)", re.IGNORECASE
+)
 
 
 def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
     yield from _essential_steps(protocol)
     yield from _dates(protocol, now)
+    yield from _promised_length(protocol)
     for index, step in enumerate(protocol.steps):
         if isinstance(step, Questionnaire):
             yield from _questionnaire(protocol, step, index)
@@ -57,6 +61,16 @@ def _dates(protocol: Protocol, now: datetime) -> Iterator[Finding]:
     if first and first.date and not (recruitment.closes and recruitment.closes <= first.date):
         problem = f"People can still join after “{first.name}” has ended, and would miss it."
         yield warning(problem, "Close recruitment before that date.", "recruitment")
+
+
+def _promised_length(protocol: Protocol) -> Iterator[Finding]:
+    """Lengthening a ready-made design easily leaves its consent text behind."""
+    if stated := STATED_LENGTH.search(protocol.consent.text):
+        unit = "minutes" if stated[2].lower() == "minut" else "days"
+        timed = sum((step.length for step in protocol.steps_of(Timed) if step.length), timedelta())
+        if (length := timed // timedelta(**{unit: 1})) > int(stated[1]):
+            problem = f"The consent text says {stated[1]} {unit}, but the timed steps alone take {length:,}."
+            yield warning(problem, "Correct the text.", protocol.consent)
 
 
 def _wait_for_readers(protocol: Protocol, step: Wait, index: int) -> Iterator[Finding]:

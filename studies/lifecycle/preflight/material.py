@@ -4,16 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from statistics import median_low
-from types import SimpleNamespace
-from typing import Any, cast
 
-from recommender import Graph, Query
+from recommender import Graph, Query, rankers
 from studies.lifecycle.preflight.finding import Finding, fault, warning
 from studies.models import Article, BackgroundClick, Collection, Study
 from studies.participation.cohorts import background_clicks, offered_articles, pool_ids
 from studies.participation.randomness import generator
 from studies.participation.trials import trial_evidence
-from studies.protocol import Protocol, ProtocolError
+from studies.protocol import Condition, Protocol, ProtocolError
 from studies.protocol.steps import Interests, PairedRating, Reading, Step, StyleRating, Wait
 
 # Guesses at an ordinary reader, used only to warn.
@@ -33,16 +31,23 @@ def check(study: Study, protocol: Protocol, now: datetime) -> Iterator[Finding]:
     if any(finding.blocking for finding in findings):
         return
     tasks = [step for step in protocol.steps if isinstance(step, PairedRating | StyleRating)]
+    limited = [
+        each
+        for each in protocol.conditions
+        if rankers()[each.ranker].most_clicks or rankers()[each.ranker].most_articles
+    ]
     simulated = protocol.evidence.background == "simulated"
     if simulated:
         problem = "Explanations will cite simulated readers, which the debrief discloses."
         yield warning(problem, "Check that your ethics approval covers this, or use a pilot instead.", "evidence")
     try:
-        background = background_clicks(study, protocol, pool) if tasks or not simulated else []
+        background = background_clicks(study, protocol, pool) if tasks or limited or not simulated else []
     except ProtocolError as error:
         problem, _, mend = str(error).partition("; ")
         yield fault(_sentence(problem), _sentence(mend or "choose another background"), "evidence")
         return
+    for condition in limited:
+        yield from _ranker_limits(protocol, condition, pool, background)
     for task in tasks:
         yield from _trials(protocol, task, pool, background, now)
 
@@ -84,6 +89,28 @@ def _articles(protocol: Protocol, pool: int, now: datetime) -> Iterator[Finding]
     if protocol.pool.max_age_days and protocol.spans_days:
         problem = f"Articles leave the pool after {protocol.pool.max_age_days:g} days, while the study is running."
         yield warning(problem, "Make sure that a feed keeps adding new ones.", "pool")
+
+
+def _ranker_limits(
+    protocol: Protocol, condition: Condition, pool: list[int], background: list[BackgroundClick]
+) -> Iterator[Finding]:
+    """A ranker that outgrew its limit halfway through would stop the study, so the whole run has to fit."""
+    info, growing = rankers()[condition.ranker], protocol.evidence.learn_from == "everyone"
+    articles = len({click.article_id for click in background}.union(pool if growing else ()))
+    if info.most_articles and articles > info.most_articles:
+        problem = f"{info.label} ranks {info.most_articles:,} articles at most, and readers can open {articles:,}."
+        yield fault(problem, "Choose another ranker, or limit the pool's size.", f"conditions/{condition.name}")
+    if not info.most_clicks:
+        return
+    # Twice a steady reader's, to leave room for keen ones.
+    each = 2 * sum(map(_likely_reads, protocol.steps_of(Reading))) if growing else 0
+    room, problem = info.most_clicks - len(background), f"{info.label} takes {info.most_clicks:,} clicks at most"
+    if room < each:
+        mend = "Choose another ranker, or a smaller background."
+        yield fault(f"{problem}, and the background has {len(background):,}.", mend, f"conditions/{condition.name}")
+    elif each and (protocol.recruitment.cap or math.inf) > room // each:
+        mend = f"Set a cap of {room // each} or less, or choose another ranker."
+        yield fault(f"{problem}, and this many participants could make more.", mend, "recruitment")
 
 
 def _trials(
@@ -147,7 +174,7 @@ def _rehearse(
             min_readers=protocol.evidence.min_readers,
             history=[("visit", article, now) for article in read],
         )
-        by_style, in_every_style = trial_evidence(cast(Any, SimpleNamespace(graph=graph)), query, task.styles)
+        by_style, in_every_style = trial_evidence(graph, query, task.styles)
         for style in task.styles:
             evidence[style] += len(pool) if style == "title" else len(by_style[style])
         if isinstance(task, PairedRating):

@@ -1,0 +1,125 @@
+"""The pages for a study's basics, pool, evidence, recruitment and analysis plan, and for its YAML."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from zoneinfo import available_timezones
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+
+from studies.console.builder.editing import design_url, saved, show, study_page
+from studies.console.builder.edits import changed
+from studies.console.builder.fields import LinesField, TextField
+from studies.console.builder.forms import EditForm, Layout, PartForm
+from studies.models import Article, Collection, Study
+from studies.protocol import Protocol, dump_protocol, load_protocol
+from studies.protocol.designs import translate
+from studies.protocol.steps import Questionnaire
+
+BASICS = Layout(["title", "collection", "contact", "site_name", "language", "time_zone"])
+SECTIONS = {
+    "pool": ("Article pool", Layout(["size", "max_age_days", "categories"])),
+    "evidence": (
+        "Evidence",
+        Layout(
+            ["background", "study", "simulated_readers", "learn_from"],
+            {"study": ("background", ["study", "pilot"]), "simulated_readers": ("background", ["simulated"])},
+        ),
+    ),
+    "recruitment": (
+        "Recruitment",
+        Layout(
+            ["source", "id_parameter", "return_url", "finished_code", "screened_out_code", "cap", "opens", "closes"],
+            {
+                "id_parameter": ("source", ["sona", "panel"]),
+                "return_url": ("source", ["open", "invitation", "sona", "panel"]),
+            },
+        ),
+    ),
+    "analysis": (
+        "Analysis plan",
+        Layout(["outcome", "scale", "control", "max_failed_checks", "min_minutes"], {"scale": ("outcome", ["scale"])}),
+    ),
+}
+
+
+def as_choices(values: Iterable[str | None]) -> dict[str, str]:
+    return {value: value for value in values if value}
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+@study_page
+def basics(request: HttpRequest, study: Study) -> HttpResponse:
+    protocol = study.protocol
+    choices = {
+        "collection": as_choices([protocol.collection, *Collection.objects.values_list("name", flat=True)]),
+        "time_zone": as_choices([protocol.time_zone, *time_zones()]),
+    }
+    form = PartForm(request, study, protocol, BASICS, choices, leave_out=["slug"])
+    form.initial["links"] = [f"{link.study}: {link.label}" for link in protocol.links]
+    form.fields["links"] = LinesField(
+        required=False, help_text="Other studies to offer, one on each line: its link name, a colon, the link's words."
+    )
+
+    def edited() -> Protocol:
+        pairs = (line.partition(":") for line in form.cleaned_data["links"])
+        result = changed(form.part, links=[{"study": slug, "label": label or slug} for slug, _, label in pairs])
+        return result if result.language == protocol.language else translate(result, result.language)
+
+    return _page(request, study, form, edited, heading="Basics", about=f"The study's link is /s/{study.slug}/.")
+
+
+@study_page
+def section(request: HttpRequest, study: Study, name: str) -> HttpResponse:
+    protocol = study.protocol
+    heading, layout = SECTIONS[name]
+    part = getattr(protocol, name)
+    form = PartForm(request, study, part, layout, _choices(protocol, name))
+    return _page(request, study, form, lambda: changed(protocol, **{name: form.part}), heading, part.__doc__)
+
+
+def _choices(protocol: Protocol, section: str) -> dict[str, dict[str, str]]:
+    """What is saved is always among them, so that opening a page and saving it changes nothing."""
+    if section == "pool":
+        articles = Article.objects.filter(collection__name=protocol.collection).order_by("category")
+        categories = articles.values_list("category", flat=True).distinct()
+        return {"categories": as_choices([*protocol.pool.categories, *categories])}
+    scales = [item.scale for step in protocol.steps_of(Questionnaire) for item in step.items]
+    conditions = as_choices(condition.name for condition in protocol.conditions)
+    return {"scale": as_choices([*scales, protocol.analysis.scale]), "control": conditions}
+
+
+@study_page
+def edit_yaml(request: HttpRequest, study: Study) -> HttpResponse:
+    form = EditForm(request, study, {"yaml": dump_protocol(study.protocol)})
+    box = forms.Textarea({"rows": 30, "class": "code", "spellcheck": "false"})
+    form.fields["yaml"] = TextField(label="Protocol", widget=box, strip=False)
+    about = "The whole design as text. Settings that are left out have their defaults."
+    return _page(request, study, form, lambda: load_protocol(form.cleaned_data["yaml"]), "YAML", about, wide=True)
+
+
+@study_page
+def download(request: HttpRequest, study: Study) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=f"{study.slug}.yaml")
+    headers = {"Content-Type": "application/yaml; charset=utf-8", "Content-Disposition": disposition}
+    return HttpResponse(dump_protocol(study.protocol), headers=headers)
+
+
+def _page(
+    request: HttpRequest,
+    study: Study,
+    form: EditForm,
+    edited: Callable[[], Protocol],
+    heading: str,
+    about: str,
+    wide: bool = False,
+) -> HttpResponse:
+    if saved(request, study, form, edited):
+        return redirect(design_url(study))
+    return show(request, study, "edit", {"form": form, "heading": heading, "about": about, "wide": wide})
