@@ -8,9 +8,13 @@ from django.db import models
 from studies.models.study import Cohort
 
 
-def new_code() -> str:
+def new_code(prefix: str = "P") -> str:
     """Short enough to read aloud, with no letters that pass for digits or make a spreadsheet see a number."""
-    return "P" + "".join(secrets.choice("BCDFGHJKMNPQRSTVWXZ23456789") for _ in range(9))
+    return prefix + "".join(secrets.choice("BCDFGHJKMNPQRSTVWXZ23456789") for _ in range(9))
+
+
+def new_receipt() -> str:
+    return new_code("C")
 
 
 def new_token() -> str:
@@ -33,7 +37,7 @@ class Participant(models.Model):
     cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="participants")
     code = models.CharField(max_length=10, unique=True, default=new_code, help_text="Their id in exports.")
     token_hash = models.CharField(max_length=64, unique=True)
-    receipt = models.CharField(max_length=10, default=new_code, help_text="Their own completion code.")
+    receipt = models.CharField(max_length=10, default=new_receipt, help_text="Their own completion code.")
     panel_id = models.CharField(max_length=200, blank=True)
     panel_details = models.JSONField(default=dict, blank=True)
     seed = models.BigIntegerField(help_text="Seeds their random draws.")

@@ -11,7 +11,7 @@ from studies.protocol import Condition
 from studies.protocol.conditions import can_draw_bar
 
 RANKERS = {
-    "trending": gettext_noop("What is trending for you"),
+    "trending": gettext_noop("Trending for you"),
     "session": gettext_noop("Visits like yours"),
     "item": gettext_noop("Your last story"),
     "user": gettext_noop("Readers like you"),

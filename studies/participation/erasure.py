@@ -1,8 +1,11 @@
 """Removing every trace of a participant but a count."""
 
+from functools import partial
+
 from django.db import transaction
 from django.db.models import F
 
+from studies import erasure_log
 from studies.models import Cohort, Erasure, Participant
 from studies.participation.assignment import free_place
 
@@ -18,4 +21,5 @@ def erase(participant: Participant) -> None:
         free_place(current)
         Erasure.objects.get_or_create(code=current.code)
         Cohort.objects.filter(pk=current.cohort_id).update(erasures=F("erasures") + 1)
+        transaction.on_commit(partial(erasure_log.record, current.code), robust=True)
         current.delete()

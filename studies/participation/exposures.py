@@ -61,7 +61,7 @@ def new_exposure(
     if has_bar and display == "bar":
         text = "; ".join(": ".join(filter(None, segment_label(reason, protocol))) for reason in evidence)
     else:
-        worded = evidence[:1] if has_bar else evidence if len(evidence) <= MAX_SENTENCES else evidence[:3]
+        worded = _worth_a_sentence(evidence, has_bar)
         name = CITED_READER if cited or reader is None else pseudonym(protocol, reader)
         text = sentences(worded, anchor_titles(graph, worded), protocol, name)
     return Exposure(
@@ -94,6 +94,12 @@ def as_card(exposure: Exposure, story: Story, protocol: Protocol) -> Card:
     if exposure.kind == "collaborative":
         text = name_cited_reader(text, protocol, exposure.cited_id)
     return Card(exposure, story, text, segments, entry_path(protocol.slug))
+
+
+def _worth_a_sentence(evidence: list[dict[str, Any]], has_bar: bool) -> list[dict[str, Any]]:
+    if has_bar:  # which has them all, so one that the reader does not know already will do
+        return [next((reason for reason in evidence if reason["path"] != "interest"), evidence[0])]
+    return evidence if len(evidence) <= MAX_SENTENCES else evidence[:3]
 
 
 def _total(evidence: Sequence[Evidence]) -> float:

@@ -6,16 +6,26 @@ Every figure is a running total or has its own time, so a beacon that comes twic
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
-from django.db import transaction
-from django.db.models.functions import Coalesce, Greatest
+from django.db import connection, transaction
 from pydantic import BaseModel, ConfigDict, Field
 
 from studies.models import Area, Participant
+from studies.models.prepared import run
 from studies.participation.articles import accepts_late_events
 from studies.participation.turn import Turn, take_turn
 from studies.protocol.steps import Reading
 
 MAX_AREAS = 50_000  # for one participant
+MARK_SEEN = """
+    UPDATE studies_exposure SET seen_at = CASE WHEN "time" > %s THEN "time" ELSE %s END
+    WHERE id = %s AND participant_id = %s AND seen_at IS NULL
+"""
+RAISE_READING_TOTALS = """
+    UPDATE studies_click SET
+        active_ms = CASE WHEN active_ms > %s THEN active_ms ELSE %s END,
+        scroll_depth = CASE WHEN scroll_depth > %s THEN scroll_depth ELSE %s END
+    WHERE exposure_id = %s AND participant_id = %s
+"""
 
 ExposureId = Annotated[int, Field(ge=1, lt=2**63)]
 Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
@@ -63,10 +73,8 @@ def record_measurements(participant: Participant, beacon: Beacon, now: datetime)
         with transaction.atomic():
             _record_cards(participant, beacon, now)
             if reading := beacon.reading:
-                participant.clicks.filter(exposure_id=reading.exposure).update(
-                    active_ms=Greatest(Coalesce("active_ms", 0), reading.active_ms),
-                    scroll_depth=Greatest(Coalesce("scroll_depth", 0.0), reading.scroll_depth),
-                )
+                totals = [reading.active_ms] * 2 + [reading.scroll_depth] * 2
+                run(RAISE_READING_TOTALS, [*totals, reading.exposure, participant.pk])
             if beacon.areas:
                 _record_areas(turn, beacon.areas)
 
@@ -74,10 +82,9 @@ def record_measurements(participant: Participant, beacon: Beacon, now: datetime)
 
 
 def _record_cards(participant: Participant, beacon: Beacon, now: datetime) -> None:
-    for ago in set(beacon.seen.values()):
-        together = [exposure for exposure, its_ago in beacon.seen.items() if its_ago == ago]
-        unseen = participant.exposures.filter(id__in=together, seen_at=None)
-        unseen.update(seen_at=Greatest("time", now - timedelta(milliseconds=ago)))
+    for exposure, ago in beacon.seen.items():
+        moment = connection.ops.adapt_datetimefield_value(now - timedelta(milliseconds=ago))
+        run(MARK_SEEN, [moment, moment, exposure, participant.pk])
     for exposure, opens in beacon.popups.items():
         participant.exposures.filter(id=exposure, popup_opens__lt=opens).update(popup_opens=opens)
 

@@ -1,8 +1,8 @@
 """Drawing a participant's rating trials from articles that have true evidence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import cycle, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from recommender import Graph, Query, Reason, evidence
 from studies.models import Exposure
@@ -11,7 +11,6 @@ from studies.participation.graphs import CohortGraph, graph_of
 from studies.participation.turn import Turn
 from studies.protocol.steps import PairedRating, StyleRating
 from studies.protocol.styles import TRIAL_STYLES
-from studies.protocol.wording import PLACEHOLDERS
 
 FEATURE_WORDING = {"ACA": "feature-category", "ALA": "feature-place"}
 
@@ -27,7 +26,7 @@ def trial_evidence(graph: Graph, query: Query, styles: Sequence[str]) -> TrialEv
     paths = {style: TRIAL_STYLES.get(style, (style,)) for style in styles}
     # The title baseline needs no evidence; alone, it draws from the reader's topics.
     needed = {path for some in paths.values() for path in some} or {"ACA"}
-    found = {path: _citable(graph, query, path) for path in needed}
+    found = {path: evidence(graph, query, path) for path in needed}
     by_style: dict[str, dict[int, list[Reason]]] = {style: {} for style in styles}
     for style in styles:
         for path in paths[style]:
@@ -64,13 +63,6 @@ def draw_trials(turn: Turn, step: PairedRating | StyleRating) -> list[Exposure]:
             _trial(turn, graph, slot, article, style, by_style[style].get(article, []))
             for slot, (article, style) in enumerate(trials, 1)
         ]
-
-
-def _citable(graph: Graph, query: Query, path: str) -> Mapping[Any, Reason]:
-    found = evidence(graph, query, path)
-    if "readers" not in PLACEHOLDERS[path]:
-        return found
-    return {article: reason for article, reason in found.items() if reason.count >= query.min_readers}
 
 
 def _trial(turn: Turn, graph: CohortGraph, slot: int, article: int, style: str, reasons: list[Reason]) -> Exposure:

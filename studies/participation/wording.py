@@ -1,5 +1,6 @@
 """Turns the recommender's reasons into sentences, in the active language and the study's own words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from studies.protocol.styles import style_of
 from studies.protocol.wording import PLACEHOLDER, PLACEHOLDERS
 
 Evidence = Mapping[str, Any]  # one reason as an exposure stores it
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 SENTENCES = {
     "AUA": gettext_noop("Read by {readers} who also read {article}."),
@@ -23,8 +25,8 @@ SENTENCES = {
     "UCUA": gettext_noop("Read by {readers} with a topic in common with you."),
     "ULUA": gettext_noop("Read by {readers} who also read about a place that you read about."),
     "SASA": gettext_noop("Read by {readers} together with a story from your latest visit."),
-    "SCSA": gettext_noop("Read by {readers} while on a topic from your latest visit."),
-    "SLSA": gettext_noop("Read by {readers} while reading about a place from your latest visit."),
+    "SCSA": gettext_noop("Read by {readers} whose visit had a topic in common with your latest."),
+    "SLSA": gettext_noop("Read by {readers} whose visit had a place in common with your latest."),
     "next": gettext_noop("Opened by {readers} straight after {article}."),
     "popular": gettext_noop("Already read by {readers}."),
     "keywords": gettext_noop("Mentions {words}, as did {article}."),
@@ -98,4 +100,5 @@ def _fill(template: str, reason: Evidence, protocol: Protocol, **given: str) -> 
 
 
 def _quote(text: str) -> str:
-    return _("“{text}”").format(text=text)
+    """Right-to-left text is isolated, or it would reorder the words and numbers around it."""
+    return _("“{text}”").format(text=f"\u2068{text}\u2069" if RIGHT_TO_LEFT.search(text) else text)

@@ -13,9 +13,9 @@ class Style(NamedTuple):
     colour: str
 
 
-# After Okabe and Ito's colour-blind-safe set. Paths that can meet in one bar never share a colour.
+# After Okabe and Ito's and Tol's colour-blind-safe sets. Paths that can meet in one bar never share a colour.
 BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"
-VERMILION, YELLOW, INDIGO, GREY = "#D55E00", "#F0E442", "#332288", "#8A8A8A"
+VERMILION, SAND, INDIGO, GREY = "#D55E00", "#D9CB8A", "#332288", "#8A8A8A"
 
 STYLES = {
     "AUA": Style(gettext_noop("Same readers"), BLUE),
@@ -32,7 +32,7 @@ STYLES = {
     "popular": Style(gettext_noop("Popular"), SKY),
     "keywords": Style(gettext_noop("Shared words"), INDIGO),
     "fresh": Style(gettext_noop("Recent"), GREY),
-    "interest": Style(gettext_noop("Your interests"), YELLOW),
+    "interest": Style(gettext_noop("Your interests"), SAND),
     "content": Style(gettext_noop("Similar story"), INDIGO),
     "collaborative": Style(gettext_noop("Similar reader"), BLUE),
     "other": Style(gettext_noop("Something different"), GREY),

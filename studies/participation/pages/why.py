@@ -77,12 +77,18 @@ def _figure(rows: list[tuple[Card, list[Part]]]) -> dict[str, Any]:
     layout = {
         "barmode": "stack",
         "bargap": 0.55,
-        "height": 150 + 58 * len(rows),
+        "height": 70 + 58 * len(rows),
         "annotations": headlines,
         "margin": {"l": 4, "r": 4, "t": 10, "b": 50},
-        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "traceorder": "normal"},
+        "showlegend": False,
         "uniformtext": {"mode": "hide", "minsize": 11},
-        "xaxis": {"title": {"text": _("Score")}, "fixedrange": True, "showgrid": False, "rangemode": "nonnegative"},
+        "xaxis": {
+            "title": {"text": _("Score")},
+            "fixedrange": True,
+            "showgrid": False,
+            "zeroline": False,
+            "rangemode": "nonnegative",
+        },
         "yaxis": {"visible": False, "fixedrange": True, "range": [len(rows) - 0.5, -0.7]},
     }
     return {"data": list(traces.values()), "layout": layout}
