@@ -17,12 +17,14 @@ from recommender.records import Floats, Indexes, Mask
 SESSION_ANCHORS = 5
 HISTORY_ANCHORS = 10
 SIDE_TRAIL = 250
-HALF_WEIGHT_AT = 2000.0
+HALF_WEIGHT_AT = 10_000.0
 SHORTLIST = 80
 NO_STEPS = array("q")
 
-# The rows of `Counts.at`. After the fixed ones come the other anchors of the session, then those of the history.
+# The rows of `Counts.at`. After the fixed ones come the other anchors of the session, those of the history,
+# and last CLICKS again with two shorter half-lives.
 CLICKS, ONWARD, AFTER, BEFORE, WITH_LAST, AFTER_CATEGORY, AFTER_SECOND_LAST, FIXED_ROWS = range(8)
+RECENT, LATEST = -2, -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,19 +95,16 @@ class Counts:
         return found[rough >= np.partition(rough, -size)[-size]]
 
     def at(self, candidates: Indexes) -> tuple[Floats, Floats]:
-        """Counts by row and candidate, and each row's total over all articles.
-
-        Three rows are added at the end: clicks with half-lives of 250 and 30, and AFTER with one of 10.
-        """
+        """Counts by row and candidate, and each row's total over all articles."""
         width = len(candidates) + 1
         column = np.zeros(self._article_count, dtype=np.int32)  # Column 0 gathers all other articles.
         column[candidates] = np.arange(1, width)
         columns = column.take(self._targets)
         cells = np.arange(0, len(self._lengths) * width, width).repeat(self._lengths) + columns
         counts = [np.bincount(cells, self._weights, len(self._lengths) * width)]
-        for row, half_life in ((CLICKS, 250), (CLICKS, 30), (AFTER, 10)):
-            length = min(self._lengths.item(row), 5 * half_life)
-            latest = slice(self._ends[row] - length, self._ends[row])
+        for half_life in (250, 30):
+            length = min(self._ends[CLICKS], 5 * half_life)
+            latest = slice(self._ends[CLICKS] - length, self._ends[CLICKS])
             weights = halving(half_life)[RECENT_CLICKS - length :] * self._counted[latest]
             counts.append(np.bincount(columns[latest], weights, width))
         table = np.concatenate(counts, dtype=float).reshape(-1, width)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from recommender.graph import Context, Graph
-from recommender.graph.log import Nodes
 from recommender.rankers.base import Ranker, Scores
+from recommender.rankers.trending.audiences import Audiences, Overlaps
 from recommender.rankers.trending.content import CATEGORY_MEMORY, SHELF, Content
 from recommender.rankers.trending.counts import SHORTLIST, Counts, Visit
 from recommender.rankers.trending.reasons import READER_PATHS, TERMS_OF_PATH, Reasons
@@ -31,19 +31,23 @@ class Trending(Ranker):
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
         super().__init__(graph, paths, options, seed)
         self._trails, self._weights, self._content = Trails(), Weights(), Content(graph.articles)
+        self._audiences = Audiences()
         self._position = graph.log.head
         self._lessons = self._until_lesson = 0
 
     def observe(self, click: Click) -> None:
         log, trails, article = self.graph.log, self._trails, click.article
-        session = self._earlier(log.sessions, SESSION_REACH)
-        history = self._earlier(log.readers, READER_REACH)
+        row = self._position - log.base
+        reader_node, session_node = log.readers.node.item(row), log.sessions.node.item(row)
+        self._audiences.add(article, reader_node, session_node)
+        session = self._earlier(log.sessions.clicks[session_node], SESSION_REACH)
+        history = self._earlier(log.readers.clicks[reader_node], READER_REACH)
         # Reloading a page, or going back to it, says nothing new about what goes with what.
         if all(other != article for _, other in session):
             if session:
                 self._until_lesson -= 1
                 if self._until_lesson <= 0:
-                    self._learn(click)
+                    self._learn(click, log.sessions.clicks[session_node], log.readers.clicks[reader_node])
                 trails.add_session_steps(article, session, self.graph.articles.categories.of[session[-1][1]])
             if all(other != article for _, other in history):
                 trails.add_reader_steps(article, history)
@@ -53,6 +57,7 @@ class Trending(Ranker):
 
     def forget(self, click: Click) -> None:
         self._trails.release(click.article)
+        self._audiences.trim(self.graph.log, click.article)
 
     def score(self, context: Context) -> Scores:
         articles, n = context.articles, context.query.n
@@ -74,17 +79,18 @@ class Trending(Ranker):
             # What the reader said counts for less as what they do becomes known.
             chosen = articles.categories.mask(interests).take(candidates)
             by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
-        return Scores(by_path.sum(axis=0), Reasons(context, visit, candidates, terms, by_path), candidates)
+        reasons = Reasons(context, visit, Overlaps(self._audiences, context.window), candidates, terms, by_path)
+        return Scores(by_path.sum(axis=0), reasons, candidates)
 
-    def _learn(self, click: Click) -> None:
+    def _learn(self, click: Click, session_clicks: list[int], reader_clicks: list[int]) -> None:
         """Predict the click from the trails as they were before it, and correct the weights.
 
         Only articles that were clicked before take part, so it does not matter when the others were added.
         """
         log, articles = self.graph.log, self.graph.articles
         session, history = (
-            list(dict.fromkeys(article for _, article in reversed(self._earlier(nodes, 5 * CATEGORY_MEMORY))))
-            for nodes in (log.sessions, log.readers)
+            list(dict.fromkeys(article for _, article in reversed(self._earlier(clicks, 5 * CATEGORY_MEMORY))))
+            for clicks in (session_clicks, reader_clicks)
         )
         if click.article in history:
             return
@@ -98,13 +104,12 @@ class Trending(Ranker):
         for chosen in (candidates == click.article).nonzero()[0]:
             self._weights.learn(self._measure(visit, candidates, counts), chosen)
 
-    def _earlier(self, nodes: Nodes, count: int) -> list[tuple[int, int]]:
-        """The last (position, article) clicks that this click's reader or session made before it.
+    def _earlier(self, clicks: list[int], count: int) -> list[tuple[int, int]]:
+        """The (position, article) of a reader's or session's last clicks before the one being observed.
 
         The graph may already hold later ones, if the ranker joined it late.
         """
         log, now = self.graph.log, self._position
-        clicks = nodes.clicks[nodes.node.item(now - log.base)]
         end = len(clicks) - 1 if clicks[-1] == now else bisect_left(clicks, now)
         return [(at, log.article.item(at - log.base)) for at in clicks[max(0, end - count) : end] if at < now]
 

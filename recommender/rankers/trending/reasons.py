@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
 from recommender.graph import Context
-from recommender.graph.window import Links
+from recommender.rankers.trending.audiences import Overlaps, distinct
 from recommender.rankers.trending.content import ANCHORS, CATEGORY_MEMORY
 from recommender.rankers.trending.counts import Visit
 from recommender.rankers.trending.terms import TERMS, Terms
-from recommender.records import Floats, Indexes, Mask, Reason
+from recommender.records import Floats, Indexes, Reason
 
 PATHS = ("next", "ASA", "AUA", "popular", "ACA", "ALA", "keywords", "fresh", "interest")
 READER_PATHS = 4
@@ -18,64 +19,54 @@ TERMS_OF_PATH = np.array([[path == own for own, _ in TERMS.values()] for path in
 
 
 class Reasons:
-    def __init__(self, context: Context, visit: Visit, candidates: Indexes, terms: Terms, by_path: Floats) -> None:
-        self._window, self._articles, self._visit = context.window, context.articles, visit
-        self._columns = dict(zip(candidates.tolist(), range(len(candidates)), strict=True))
+    def __init__(
+        self, context: Context, visit: Visit, overlaps: Overlaps, candidates: Indexes, terms: Terms, by_path: Floats
+    ) -> None:
+        self._window, self._articles, self._visit, self._overlaps = context.window, context.articles, visit, overlaps
+        self._candidates: list[int] = candidates.tolist()
         self._terms, self._by_path = terms, by_path
-        self._masks: dict[tuple[Links, int], Mask] = {}
-        self._rows: dict[int, Indexes] = {}
 
     def __call__(self, article: int) -> list[Reason]:
-        column = self._columns[article]
+        column = self._candidates.index(article)
         shares = self._by_path[:, column].tolist()
-        reasons = self._from_readers(article, column, *shares[:READER_PATHS]) + self._from_content(
-            article, *shares[READER_PATHS:]
-        )
-        reasons.sort(key=lambda reason: -reason.contribution)
+        reasons = self._from_readers(article, column, *shares[:READER_PATHS])
+        reasons += self._from_content(article, *shares[READER_PATHS:])
+        reasons.sort(key=attrgetter("contribution"), reverse=True)
         return reasons
 
     def _from_readers(
         self, article: int, column: int, after: float, in_session: float, by_reader: float, popular: float
     ) -> list[Reason]:
-        """A click that arrives late can undo a step. Its share then passes to the next, weaker claim."""
-        window, ids, visit, reasons = self._window, self._articles.ids, self._visit, []
+        """A click that arrives late can undo a step. Its share then passes to a weaker claim that still holds."""
+        ids, visit, reasons = self._articles.ids, self._visit, []
         if after:
-            rows, targets = self._after_last
-            if count := window.count_readers(rows[targets == article]):
+            readers, targets = self._after_last
+            if count := distinct(readers.compress(targets == article)):
                 reasons.append(Reason("next", count, after, ids[visit.session[0]]))
             else:
                 in_session += after
         if in_session:
             anchor = visit.session[self._terms.by_session_anchor[:, column].argmax()]
-            if count := window.count_readers(self._rows_of(article)[self._shared(window.sessions, anchor, article)]):
+            if count := self._overlaps.readers_in_one_session(anchor, article):
                 reasons.append(Reason("ASA", count, in_session, ids[anchor]))
             else:
                 popular += in_session
         if by_reader:
             anchor = visit.history[self._terms.by_history_anchor[:, column].argmax()]
-            if count := int(np.count_nonzero(self._shared(window.readers, anchor, article))):
+            if count := self._overlaps.readers_of_both(anchor, article):
                 reasons.append(Reason("AUA", count, by_reader, ids[anchor]))
             else:
                 popular += by_reader
         if popular:
-            reasons.append(Reason("popular", int(window.readers.degree.item(article)), popular))
+            reasons.append(Reason("popular", int(self._window.readers.degree.item(article)), popular))
         return reasons
 
     @cached_property
     def _after_last(self) -> tuple[Indexes, Indexes]:
-        rows = self._window.following(self._rows_of(self._visit.session[0]))
-        return rows, self._window.article.take(rows)
-
-    def _rows_of(self, article: int) -> Indexes:
-        if article not in self._rows:
-            self._rows[article] = self._window.rows([article])
-        return self._rows[article]
-
-    def _shared(self, links: Links, anchor: int, article: int) -> Mask:
-        """For each click on the article, whether its reader or session also has the anchor."""
-        if (links, anchor) not in self._masks:
-            self._masks[links, anchor] = links.mask(links.edge.take(self._rows_of(anchor)))
-        return self._masks[links, anchor].take(links.edge.take(self._rows_of(article)))
+        """The readers and articles of the clicks that came directly after the reader's last article."""
+        window = self._window
+        rows = window.following(window.rows(self._visit.session[:1]))
+        return window.readers.node.take(rows), window.article.take(rows)
 
     def _from_content(
         self, article: int, category: float, place: float, words: float, fresh: float, interest: float

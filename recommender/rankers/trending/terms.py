@@ -21,12 +21,10 @@ TERMS = {
     "popularity": ("popular", 0.5),
     "popularity this moment": ("popular", 0.1),
     "chosen on the site": ("popular", 0.2),
-    "rising": ("popular", 0.2),
     "mostly read lately": ("popular", 0.1),
     "popular after this category": ("popular", 0.1),
     "read next, share": ("next", 0.4),
     "read next, count": ("next", 0.15),
-    "read next, lately": ("next", 0.1),
     "read just before": ("ASA", 0.1),
     "with the last article": ("ASA", 0.2),
     "with the last article, lift": ("ASA", 0.1),
@@ -34,6 +32,7 @@ TERMS = {
     "with the rest of the session": ("ASA", 0.2),
     "after the reader's last articles": ("AUA", 0.1),
     "after the reader's history": ("AUA", 0.3),
+    "after the reader's history, count": ("AUA", 0.1),
     "category affinity": ("ACA", 0.3),
     "place": ("ALA", 0.5),
     "keywords": ("keywords", 0.7),
@@ -43,7 +42,7 @@ TERMS = {
     "published within days": ("fresh", 0.4),
 }
 PRIOR_WEIGHTS = np.array([weight for _, weight in TERMS.values()])
-LOGARITHMIC = 19
+LOGARITHMIC = list(TERMS).index("just discovered")
 SESSION_WEIGHTS = 0.7 ** np.arange(SESSION_ANCHORS)
 HISTORY_WEIGHTS = 0.9 ** np.arange(HISTORY_ANCHORS)
 FRESH_HALF_LIVES = np.array([[3600.0], [2 * 86400.0]])
@@ -65,14 +64,15 @@ def measure(
 ) -> Terms:
     count, total = counts.at(candidates)
     share = count / (total + 10)[:, None]
-    slow, onward, recent, latest = share[rows.CLICKS], share[rows.ONWARD], share[-3], share[-2]
+    slow, onward, recent, latest = share[rows.CLICKS], share[rows.ONWARD], share[rows.RECENT], share[rows.LATEST]
     # One click is worth this much. In a young log that is a lot, which keeps its first few clicks from ruling.
     floor = 3e-4 + 0.6 / (total.item(rows.CLICKS) + 10)
     popularity = 0.5 * onward + 0.3 * recent + 0.1 * (slow + latest)
     lift = 1 / (popularity + floor)
     first_history_row = rows.FIXED_ROWS + len(counts.session_anchors[1:])
     session = share[rows.FIXED_ROWS : first_history_row] * SESSION_WEIGHTS[: first_history_row - rows.FIXED_ROWS, None]
-    history = share[first_history_row:-3] * HISTORY_WEIGHTS[: len(counts.history_anchors), None]
+    later, history_weights = slice(first_history_row, rows.RECENT), HISTORY_WEIGHTS[: len(counts.history_anchors)]
+    history = share[later] * history_weights[:, None]
     clicked = slow > 0
     ever, first_click = (column.take(candidates, mode="clip") for column in (trails.total, trails.first_click))
     same_category, affinity = _categories(visit, candidates, content, slow)
@@ -81,12 +81,10 @@ def measure(
             popularity / floor,
             latest / (3e-3 + floor),
             onward / (slow + 2 * floor),
-            recent / (slow + 2 * floor),
-            count[-3] * 5 / (ever + 3),
+            count[rows.RECENT] * 5 / (ever + 3),
             share[rows.AFTER_CATEGORY] / (3e-3 + floor),
             share[rows.AFTER] * lift,
             count[rows.AFTER] * lift / 20,
-            count[-1] * lift / 20,
             share[rows.BEFORE] * lift,
             share[rows.WITH_LAST] / (3e-3 + floor),
             share[rows.WITH_LAST] * lift,
@@ -94,6 +92,7 @@ def measure(
             session.sum(axis=0) * lift,
             history[: len(visit.session)].sum(axis=0) * lift,
             history[len(visit.session) :].sum(axis=0) * lift,
+            history_weights @ (count[later] / (1 + total[later, None] * popularity)),
             affinity,
             content.places.similarity(visit.history[:ANCHORS], candidates),
             content.words.similarity(visit.history[:ANCHORS], candidates) * 5,

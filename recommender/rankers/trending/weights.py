@@ -11,11 +11,11 @@ from recommender.rankers.trending.terms import PRIOR_WEIGHTS, Terms
 from recommender.records import Floats
 
 SITUATIONS = 4
-PRIOR_STRENGTH = 20.0
+PRIOR_STRENGTH = 5.0
 # No term is ever switched off, so that a study's lists keep reacting to what each reader opens.
 LOWEST_SHARE_OF_PRIOR = 0.1
 LESSONS_PER_FIT = 16
-KEPT_PER_FIT = 0.998
+KEPT_PER_FIT = 0.999
 
 
 class Weights:

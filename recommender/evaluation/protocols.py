@@ -1,0 +1,123 @@
+"""The two protocols. In both, a click is predicted before any method has seen it, or its article if that is new."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import accumulate
+from typing import NamedTuple
+
+from recommender import Graph, Query, TooLarge, make_explainer
+from recommender.evaluation.explain_coverage import ReaderEvidence
+from recommender.evaluation.plan import Method, Plan
+from recommender.fill import is_fill
+from recommender.logs import Log
+
+
+class Prediction(NamedTuple):
+    articles: list[str]
+    explain_coverage: list[float]
+    """Of the first one, two, … articles."""
+    filled: int
+    """How many of the articles only fill the list, because the method had no evidence."""
+
+
+@dataclass
+class Predictions:
+    by_method: dict[str, dict[int, Prediction]] = field(default_factory=dict)
+    """By method and click."""
+    refusals: dict[str, str] = field(default_factory=dict)
+
+    def update(self, other: "Predictions") -> None:
+        for name, predictions in other.by_method.items():
+            self.by_method.setdefault(name, {}).update(predictions)
+        self.refusals = other.refusals | self.refusals
+
+
+class Panel:
+    """Methods that share one graph, so that all see the same clicks at the same moment."""
+
+    def __init__(self, plan: Plan, methods: Sequence[Method], graph: Graph) -> None:
+        self.predictions = Predictions()
+        self._log, self._graph = plan.log, graph
+        self._engines = {method.name: method.engine(graph, plan.settings.seed) for method in methods}
+        self._explainer = make_explainer("hybrid", graph)
+
+    def publish(self, start: int, end: int) -> None:
+        """Make known the articles of these clicks."""
+        for article in dict.fromkeys(self._log.clicked[start:end]):
+            if article not in self._graph.articles.index:
+                about = self._log.articles[article]
+                self._graph.add_article(article, about.category, about.locations, about.text, published=about.published)
+
+    def learn(self, start: int, end: int) -> None:
+        log = self._log
+        self.publish(start, end)
+        for index in range(start, end):
+            user, session, article = log.users[index], log.sessions[index], log.clicked[index]
+            self._graph.add_click(user=user, session=session, article=article, time=_moment(log, index))
+
+    def predict(self, event: int, query: Query) -> None:
+        evidence = ReaderEvidence(self._graph.context(query))
+        for name, engine in list(self._engines.items()):
+            try:
+                picks = engine.rank(query)
+            except TooLarge as refusal:
+                self.predictions.refusals[name] = str(refusal)
+                del self._engines[name]
+                continue
+            covered = evidence.covered(picks, self._explainer.explain(query, picks))
+            self.predictions.by_method.setdefault(name, {})[event] = Prediction(
+                [pick.article for pick in picks], list(accumulate(covered)), sum(map(is_fill, picks))
+            )
+
+
+def replay(plan: Plan, methods: Sequence[Method], events: Sequence[int], step: Callable[[], None]) -> Predictions:
+    """Every method is updated with every click, and keeps those of a sliding window."""
+    log, panel, learnt = plan.log, Panel(plan, methods, Graph(plan.window)), 0
+    n = max(plan.settings.cutoffs)
+    for event in events:
+        panel.learn(learnt, event)
+        learnt = event
+        panel.predict(event, Query(user=log.users[event], session=log.sessions[event], now=_moment(log, event), n=n))
+        step()
+    return panel.predictions
+
+
+def one_slice(plan: Plan, methods: Sequence[Method], events: Sequence[int], step: Callable[[], None]) -> Predictions:
+    """The paper's protocol: methods are trained on the slices before the events' own, and then stand still.
+
+    They still know the reader's own clicks up to the one predicted.
+    """
+    log, panel, n = plan.log, Panel(plan, methods, Graph()), max(plan.settings.cutoffs)
+    number = slice_of(plan, events[0])
+    start, published = plan.starts[max(0, number - plan.settings.train_slices)], plan.starts[number]
+    panel.publish(0, start)
+    panel.learn(start, published)
+    clicks: dict[str, list[int]] = {log.users[event]: [] for event in events}
+    for index in range(events[-1]):
+        if log.users[index] in clicks:
+            clicks[log.users[index]].append(index)
+    for event in events:
+        panel.publish(published, event)
+        published, own = event, clicks[log.users[event]]
+        old, recent = own[: bisect_left(own, start)], own[bisect_left(own, start) : bisect_left(own, event)]
+        query = Query(
+            user=log.users[event],
+            session=log.sessions[event],
+            now=_moment(log, event),
+            n=n,
+            exclude={log.clicked[index] for index in old},
+            history=[(log.sessions[index], log.clicked[index], _moment(log, index)) for index in recent],
+        )
+        panel.predict(event, query)
+        step()
+    return panel.predictions
+
+
+def slice_of(plan: Plan, click: int) -> int:
+    return bisect_left(plan.starts, click + 1) - 1
+
+
+def _moment(log: Log, click: int) -> datetime:
+    return datetime.fromtimestamp(log.times[click], UTC)
