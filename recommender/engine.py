@@ -11,7 +11,7 @@ from recommender import fill
 from recommender.graph import Context, Graph
 from recommender.ordering import Key, best, shuffled, stable_hash
 from recommender.rankers.base import Options, Ranker, Scores
-from recommender.records import Floats, Id, Pick, Query
+from recommender.records import Floats, Id, Pick, Query, Reason
 from recommender.registry import chosen_paths, ranker_class
 
 
@@ -60,7 +60,7 @@ class Recommender:
     def rank(self, query: Query) -> list[Pick]:
         """The best `query.n` articles that the reader has not opened, with their reasons."""
         context = self.graph.context(query)
-        articles, free, n = context.articles, context.eligible.copy(), query.n
+        articles, free, n = context.articles, context.eligible.copy(), query.depth
         salt = stable_hash(f"{self.seed}/{query.user}")
         lots: Key = lambda some: shuffled(articles.hashes[some], salt)  # noqa: E731
         scores = self.ranker.score(context)
@@ -70,13 +70,21 @@ class Recommender:
         # Sums taken in another order differ in their last bits, which must not decide a tie.
         by_score: Key = lambda some: values[some].astype(np.float32)  # noqa: E731
 
-        picks = [] if context.history else fill.by_interest(context, free, n, lots, [by_score])
-        chosen = best(((values > 0) & free).nonzero()[0], n - len(picks), [by_score, lots])
+        ranking: list[tuple[int, Reason | None]] = []
+        if not context.history:
+            ranking += fill.by_interest(context, free, n, lots, [by_score])
+        chosen = best(((values > 0) & free).nonzero()[0], n - len(ranking), [by_score, lots])
         free[chosen] = False
-        for article, score in zip(chosen.tolist(), values[chosen].tolist(), strict=True):
-            picks.append(Pick(articles.ids[article], score, tuple(scores.reasons(article)) if scores.reasons else ()))
-        picks += fill.by_interest(context, free, n - len(picks), lots)
-        return picks + fill.by_popularity_then_recency(context, free, n - len(picks), lots)
+        ranking += [(article, None) for article in chosen.tolist()]
+        ranking += fill.by_interest(context, free, n - len(ranking), lots)
+        ranking += fill.by_popularity_then_recency(context, free, n - len(ranking), lots)
+
+        picks: list[Pick] = []
+        for rank, (article, filler) in enumerate(ranking, 1):
+            if len(picks) < query.n and articles.ids[article] not in query.skip:
+                reasons = [filler] if filler else scores.reasons(article) if scores.reasons else []
+                picks.append(Pick(articles.ids[article], 0.0 if filler else values.item(article), tuple(reasons), rank))
+        return picks
 
 
 def _from_mapping(context: Context, scores: Mapping[Id, float]) -> Scores:

@@ -9,6 +9,7 @@ from recommender.records import Mask, Pick, Reason
 
 FILL_PATHS = frozenset({"interest", "popular", "fresh", "other"})
 FRESH_FOR = 7 * 24 * 3600.0
+Fillers = list[tuple[int, Reason]]
 
 
 def is_fill(pick: Pick) -> bool:
@@ -22,7 +23,7 @@ def _keys(context: Context, lots: Key) -> list[Key]:
     return [readers.take, context.articles.published.take, lots]
 
 
-def by_interest(context: Context, free: Mask, n: int, lots: Key, first_by: Sequence[Key] = ()) -> list[Pick]:
+def by_interest(context: Context, free: Mask, n: int, lots: Key, first_by: Sequence[Key] = ()) -> Fillers:
     """Up to n picks spread evenly over the reader's interests. They are struck off `free`."""
     articles, query = context.articles, context.query
     if n <= 0 or not query.interests:
@@ -44,15 +45,15 @@ def by_interest(context: Context, free: Mask, n: int, lots: Key, first_by: Seque
     picks = []
     for _, _, article, category in sorted(turns)[:n]:
         free[article] = False
-        picks.append(Pick(articles.ids[article], 0.0, (Reason("interest", 0, 0.0, category=category),)))
+        picks.append((article, Reason("interest", 0, 0.0, category=category)))
     return picks
 
 
-def by_popularity_then_recency(context: Context, free: Mask, n: int, lots: Key) -> list[Pick]:
+def by_popularity_then_recency(context: Context, free: Mask, n: int, lots: Key) -> Fillers:
     if n <= 0:
         return []
     chosen = best(free.nonzero()[0], n, _keys(context, lots)).tolist()
-    return [Pick(context.articles.ids[article], 0.0, (_reason(context, article),)) for article in chosen]
+    return [(article, _reason(context, article)) for article in chosen]
 
 
 def _reason(context: Context, article: int) -> Reason:

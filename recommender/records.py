@@ -50,6 +50,8 @@ class Query:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     n: int = 10
     exclude: Collection[Id] = frozenset()
+    skip: Collection[Id] = frozenset()
+    """Articles that keep their place in the ranking but are not returned, such as those already on screen."""
     interests: Sequence[str] = ()
     published_after: datetime | None = None
     min_readers: int = 1
@@ -62,14 +64,20 @@ class Query:
             raise ValueError(f"n must be a whole number, 0 or more, not {self.n!r}.")
         if self.min_readers < 1:
             raise ValueError(f"min_readers must be 1 or more, not {self.min_readers!r}.")
-        for name in ("exclude", "interests"):
+        for name in ("exclude", "skip", "interests"):
             if isinstance(getattr(self, name), str):
                 raise ValueError(f"{name} must be a collection, such as [{getattr(self, name)!r}].")
         # Copied, because work on a query is shared between ranking and explaining it.
         object.__setattr__(self, "user", checked_id(self.user, "user"))
         object.__setattr__(self, "exclude", frozenset(self.exclude))
+        object.__setattr__(self, "skip", frozenset(self.skip))
         object.__setattr__(self, "interests", tuple(self.interests))
         object.__setattr__(self, "history", None if self.history is None else tuple(self.history))
+
+    @property
+    def depth(self) -> int:
+        """How far down the ranking the n picks may lie."""
+        return self.n + len(self.skip)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +99,8 @@ class Pick:
     article: Id
     score: float
     reasons: tuple[Reason, ...] = ()
+    rank: int = 0
+    """Its place in the ranking, from 1."""
 
 
 @dataclass(frozen=True, slots=True)

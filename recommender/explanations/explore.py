@@ -62,7 +62,7 @@ class Collaborative(Explainer):
             return []
         readers = context.window.readers
         nearest, _ = nearest_readers(context, NEAREST_READERS)
-        for reader in nearest[readers.mask(readers.nodes_of([article]))[nearest]].tolist():
+        for reader in nearest[readers.mask(readers.audience(article))[nearest]].tolist():
             if _alike(context, reader):
                 return [Reason("collaborative", 1, 0.0, reader=readers.nodes.keys[reader])]
         return []

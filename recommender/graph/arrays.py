@@ -1,4 +1,4 @@
-"""Growing arrays and joining index lists."""
+"""Small operations on arrays of indexes."""
 
 from array import array
 from collections.abc import Iterable
@@ -24,3 +24,11 @@ def runs(starts: Indexes, lengths: Indexes) -> Indexes:
     ends = lengths.cumsum()
     offsets: Indexes = (starts - ends + lengths).repeat(lengths)
     return offsets + np.arange(len(offsets))
+
+
+def count_distinct(nodes: Indexes) -> int:
+    if len(nodes) <= 64:
+        return len(set(nodes.tolist()))
+    seen = np.zeros(nodes.max() + 1, dtype=bool)
+    seen[nodes] = True
+    return int(np.count_nonzero(seen))

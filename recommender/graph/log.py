@@ -24,6 +24,12 @@ SESSION_GAP = 30 * 60.0
 NO_CLICK = -1
 
 
+def _drop_first(by_article: "dict[int, array[int]]", article: int) -> None:
+    del by_article[article][0]
+    if not by_article[article]:
+        del by_article[article]
+
+
 class Nodes:
     """The readers, or the sessions, with their clicks and their edges to articles."""
 
@@ -43,6 +49,8 @@ class Nodes:
         self.hashes = np.zeros(64, dtype=np.uint64)
         self.degree: Floats = np.zeros(64)
         """By article: how many nodes it has."""
+        self.by_article: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
+        """The node of each click in `log.by_article`. Fetching them from `node` would miss the cache at each one."""
         self._edges: dict[int, int] = {}
         self._unused: list[int] = []
 
@@ -70,6 +78,7 @@ class Nodes:
             self.newest[node] = time
         clicks.insert(place, position)
         self.node[row] = self.edge[row] = node
+        self.by_article[article].append(node)
         pair = node << 32 | article
         earlier = self._edges.setdefault(pair, position)
         if earlier == position:
@@ -90,6 +99,7 @@ class Nodes:
             del self._edges[node << 32 | article]
             self.size[node] -= 1
             self.degree[article] -= 1
+        _drop_first(self.by_article, article)
         self.clicks[node].remove(position)
         if not self.clicks[node]:
             del self.number[self.keys[node]]
@@ -166,9 +176,7 @@ class Log:
                 self.archive.add(self.readers.hashes.item(reader), click.article)
             self.readers.detach(row, click.article, self.head)
             self.sessions.detach(row, click.article, self.head)
-            del self.by_article[click.article][0]
-            if not self.by_article[click.article]:
-                del self.by_article[click.article]
+            _drop_first(self.by_article, click.article)
             self.head += 1
         return gone
 

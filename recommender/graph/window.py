@@ -1,6 +1,7 @@
 """A read-only view of the clicks that count at one moment. Asking never changes the graph."""
 
 import weakref
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.graph.arrays import joined
+from recommender.graph.arrays import count_distinct, joined
 from recommender.graph.log import Log, Nodes
 from recommender.records import Floats, Indexes, Mask
 
@@ -29,6 +30,7 @@ class Window:
         if log.lateness:
             suspects = log.clock[self.held].searchsorted(cutoff + log.lateness, "right")
             self.stale = (self.time[:suspects] < cutoff).nonzero()[0]
+        self._audiences: dict[int, tuple[Indexes, Indexes]] = {}
         self.readers = Links(self, log.readers)
         self.sessions = Links(self, log.sessions)
 
@@ -45,17 +47,30 @@ class Window:
         after: Indexes = self.log.following[self.held][rows] - self.start
         return after[after >= 0]
 
-    def count_readers(self, rows: Indexes) -> int:
-        """How many different readers made these clicks."""
-        readers = self.readers.node[rows]
-        if len(readers) < 100:
-            return len(set(readers.tolist()))
-        return int(np.count_nonzero(self.readers.mask(readers)))
+    def audience(self, article: int) -> tuple[Indexes, Indexes]:
+        """The reader and the session of each click on the article, repeats included."""
+        if article not in self._audiences:
+            log = self.log
+            if len(self.stale) or article not in log.by_article:
+                rows = self.rows([article])
+                self._audiences[article] = self.readers.node[rows], self.sessions.node[rows]
+            else:
+                first = bisect_left(log.by_article[article], self.start)
+                readers, sessions = log.readers.by_article[article], log.sessions.by_article[article]
+                self._audiences[article] = np.frombuffer(readers[first:], int), np.frombuffer(sessions[first:], int)
+        return self._audiences[article]
+
+    def count_readers(self, article: int, counted: Mask) -> int:
+        """How many different readers made the marked clicks of the article's audience."""
+        readers = self.audience(article)[0]
+        if len(readers) == self.readers.degree.item(article):
+            return int(np.count_nonzero(counted))
+        return count_distinct(readers.compress(counted))
 
     def readers_after(self, earlier: int, article: int) -> int:
         """How many readers opened the article directly after the earlier one."""
         after = self.following(self.rows([earlier]))
-        return self.count_readers(after[self.article[after] == article])
+        return count_distinct(self.readers.node[after[self.article[after] == article]])
 
 
 class Links:
@@ -109,6 +124,10 @@ class Links:
         found[0] = False
         return found
 
+    def audience(self, article: int) -> Indexes:
+        """The node of each click on the article, repeats included."""
+        return self._window.audience(article)[self.nodes is self._window.log.sessions]
+
     def nodes_of(self, articles: Iterable[int]) -> Indexes:
         """The nodes that have these articles, once for each that they have."""
         nodes = self.edge[self._window.rows(articles)]
@@ -124,8 +143,10 @@ class Links:
 
     def articles_of(self, node: int) -> list[int]:
         """By time, repeats included."""
-        articles: list[int] = self.article[self.rows_of([node])].tolist()
-        return articles
+        window, clicks = self._window, self.nodes.clicks[node]
+        first = bisect_left(clicks, window.cutoff, key=window.log.time_of) if self._gone[0].size else 0
+        article, start = self.article.item, window.start
+        return [article(position - start) for position in clicks[first:]]
 
     def overlap(self, articles: Iterable[int]) -> Floats:
         """By node: how many of these articles it has."""
@@ -133,6 +154,9 @@ class Links:
 
     def to_articles(self, by_node: NDArray[Any]) -> Floats:
         """By article: the sum of its nodes' values. Node 0's value must be 0."""
+        if by_node.dtype == bool and np.count_nonzero(by_node) < self.slots // 4:
+            articles = self.article.take(by_node.take(self.edge).nonzero()[0])
+            return np.bincount(articles, minlength=self._window.article_count).astype(float)
         values = by_node.astype(float, copy=False).take(self.edge)
         return np.bincount(self.article, values, self._window.article_count).astype(float, copy=False)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.graph import Context
-from recommender.records import Floats, Indexes, Reason
+from recommender.records import Floats, Indexes, Mask, Reason
 
 
 class SharedReaders:
@@ -15,39 +15,38 @@ class SharedReaders:
     def __init__(self, context: Context, path: str, anchors: tuple[int, ...]) -> None:
         self.path, self._context, self._anchors = path, context, anchors
         self._links = context.window.readers if path == "AUA" else context.window.sessions
-        self._rows = context.window.rows(anchors)
-        self._nodes = self._links.edge[self._rows]
-        self._overlap = np.bincount(self._nodes, minlength=self._links.slots)
-        self._overlap[0] = 0
+        self._masks: dict[int, Mask] = {}
+
+    def _having(self, anchor: int) -> Mask:
+        if anchor not in self._masks:
+            self._masks[anchor] = self._links.mask(self._links.audience(anchor))
+        return self._masks[anchor]
 
     @cached_property
     def votes(self) -> Floats:
         """By article: the path instances from the anchors."""
-        return self._links.to_articles(self._overlap)
+        links, anchors = self._links, self._anchors
+        return links.to_articles(self._having(anchors[0]) if len(anchors) == 1 else links.overlap(anchors))
 
     @cached_property
-    def _ages(self) -> Indexes:
-        """By row of the anchors' clicks: 0 for the last anchor, 1 for the one before it, and so on."""
+    def _edges(self) -> tuple[Indexes, Indexes]:
+        """The node of each of the anchors' edges, and its anchor's age: 0 for the last, 1 for the one before."""
+        rows = self._context.window.rows(self._anchors)
         age = np.zeros(self._context.window.article_count, dtype=np.intp)
         age[list(self._anchors[::-1])] = np.arange(len(self._anchors))
-        return age[self._links.article[self._rows]]
+        return self._links.edge[rows], age[self._links.article[rows]]
 
     def reason(self, article: int, contribution: float = 0.0) -> Reason | None:
         """It rests on the anchor with the most instances, the later one in a tie."""
-        window, links = self._context.window, self._links
-        rows = window.rows([article])
-        nodes = links.edge[rows]
-        rows = rows[self._overlap[nodes] > 0]
-        if not len(rows):
+        if not self._anchors:
             return None
-        anchor = self._anchors[-1]
+        audience, anchor = self._links.audience(article), self._anchors[-1]
         if len(self._anchors) > 1:
-            shared = links.mask(nodes)[self._nodes]
-            ages = self._ages[shared]
-            age = int(np.bincount(ages).argmax())
-            anchor, rows = self._anchors[-1 - age], self._rows[shared][ages == age]
-        count = len(rows) if self.path == "AUA" else window.count_readers(rows)
-        return Reason(self.path, count, contribution, self._context.articles.ids[anchor])
+            nodes, ages = self._edges
+            instances = np.bincount(ages.compress(self._links.mask(audience).take(nodes)), minlength=1)
+            anchor = self._anchors[-1 - instances.argmax()]
+        count = self._context.window.count_readers(article, self._having(anchor).take(audience))
+        return Reason(self.path, count, contribution, self._context.articles.ids[anchor]) if count else None
 
 
 class SharedLabel:

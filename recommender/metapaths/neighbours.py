@@ -9,7 +9,7 @@ import numpy as np
 from recommender.graph import Context
 from recommender.records import Floats, Indexes, Mask, Reason
 
-NODES_TO_PEEK_AT = 2
+NODES_TO_PEEK_AT = 12
 
 
 class Neighbours:
@@ -37,10 +37,10 @@ class Neighbours:
         if features not in self._masks:
             links = self.links
             if self.labels is None or not features:
-                rows = self._context.window.rows(features)
+                nodes = np.concatenate([links.edge[:0], *map(links.audience, features)])
             else:
-                rows = self.labels.mask(features).take(links.article).nonzero()[0]
-            found = self._masks[features] = links.mask(links.edge.take(rows))
+                nodes = links.edge.take(self.labels.mask(features).take(links.article).nonzero()[0])
+            found = self._masks[features] = links.mask(nodes)
             found[self.node] = False
         return self._masks[features]
 
@@ -71,15 +71,11 @@ class Neighbours:
         """It counts the readers behind all neighbours that have the article, whatever the ranker's threshold."""
         if not self.features:
             return None
-        window = self._context.window
-        rows, nodes = self._context.shared((self.path[0], article), lambda: self._clicks_on(article))
-        counted = self.neighbours[nodes]
-        nodes = nodes[counted]
-        if not len(nodes):
+        audience = self.links.audience(article)
+        counted = self.neighbours.take(audience)
+        if not (count := self._context.window.count_readers(article, counted)):
             return None
-        one_each = self.links.degree[article] == window.readers.degree[article]
-        count = len(nodes) if one_each else window.count_readers(rows[counted])
-        common = self._common_feature(article, nodes)
+        common = self._common_feature(article, audience, counted)
         if self.labels is None:
             return Reason(
                 self.path, count, contribution, None if common is None else self._context.articles.ids[common]
@@ -87,22 +83,19 @@ class Neighbours:
         category, location = (common, None) if self.path[1] == "C" else (None, common)
         return Reason(self.path, count, contribution, None, category, location)
 
-    def _clicks_on(self, article: int) -> tuple[Indexes, Indexes]:
-        rows = self._context.window.rows([article])
-        return rows, self.links.edge[rows]
-
-    def _common_feature(self, article: int, nodes: Indexes) -> Any:
-        """A feature of the starting node that every one of these nodes has, if there is one."""
+    def _common_feature(self, article: int, audience: Indexes, counted: Mask) -> Any:
+        """A feature of the starting node that every counted node has, if there is one."""
         if len(self.features) == 1:
             return next(iter(self.features))
         for feature in self._features_of([article]):
             if feature in self.features:
                 return feature
-        # A look at a node or two rules out most features, far more cheaply than a pass over the graph for each.
-        candidates = list(self.features)
-        for node in nodes[:NODES_TO_PEEK_AT].tolist():
+        # A look at a few nodes rules out most features, far more cheaply than a pass over the graph for each.
+        nodes, candidates = audience.compress(counted), list(self.features)
+        for node in nodes[:: len(nodes) // NODES_TO_PEEK_AT + 1].tolist():
             if node not in self._peeked:
                 self._peeked[node] = set(self._features_of(self.links.articles_of(node)))
-            candidates = [feature for feature in candidates if feature in self._peeked[node]]
-        certain = len(nodes) <= NODES_TO_PEEK_AT
+            if not (candidates := [feature for feature in candidates if feature in self._peeked[node]]):
+                return None
+        certain = len(nodes) < NODES_TO_PEEK_AT
         return next((feature for feature in candidates if certain or self._having((feature,))[nodes].all()), None)

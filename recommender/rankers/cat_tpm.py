@@ -39,8 +39,9 @@ class CatTPM(Ranker):
         interest = trend * (np.divide(own, usual, out=np.zeros(count), where=usual > 0) + options.smoothing)
         chance = interest / interest.sum()
         if context.latest_session:
-            alike = (category == category[context.latest_session[-1]]) & (readers.degree > 0)
-            after = window.article[window.following(window.rows(alike.nonzero()[0].tolist()))]
+            alike = category == category[context.latest_session[-1]]
+            rows = alike.take(window.article).nonzero()[0]
+            after = window.article[window.following(rows[window.time[rows] >= window.cutoff])]
             moves = np.bincount(category[after], minlength=count) + options.smoothing * trend
             chance += options.transition_weight * (moves / moves.sum() - chance)
         return Scores(trending * (chance / np.maximum(recent_clicks, 1))[category])
