@@ -1,7 +1,9 @@
 """Style sheets and scripts, collected into the home once for each version of them."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
@@ -20,6 +22,10 @@ class HashedAssets(CompressedManifestStaticFilesStorage):
     """Names carry a hash of the content, so browsers may keep them for ever and still see an upgrade."""
 
     patterns = ()  # rewriting references inside files would need the source maps that are left out
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.url = cache(super().url)  # every page asks for the same few
 
     def stored_name(self, name: str) -> str:
         """Pages can be rendered without a collection, as by a command."""

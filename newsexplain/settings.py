@@ -88,6 +88,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the editor of a long questionnaire
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("it", "Italiano")]
+LOCALE_PATHS = [PACKAGE_DIR.parent / "studies" / "locale"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
@@ -104,7 +105,7 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
 LOGIN_URL = "console:sign-in"
 LOGIN_REDIRECT_URL = "console:studies"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesBackend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

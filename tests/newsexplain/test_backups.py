@@ -1,0 +1,141 @@
+import io
+import shutil
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+from django.apps import apps
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from newsexplain.home import HALF_RESTORED, in_use
+from studies import erasure_log
+from studies.models import Answer, Participant, Study
+from studies.participation.erasure import erase
+from tests.support.studies import SIMULATED, cohort_with, make_study, reading
+from tests.support.visitor import joined
+
+pytestmark = pytest.mark.django_db(transaction=True)
+QUESTION = {"kind": "questionnaire", "name": "ask", "items": [{"name": "view", "kind": "text", "text": "Well?"}]}
+
+
+@pytest.fixture
+def home(settings, tmp_path, collection):
+    """A home of its own, whose SQLite file the test may replace or break."""
+    settings.HOME = home = tmp_path / "home"
+    (home / "pictures").mkdir(parents=True)
+    (home / "pictures" / "harbour.webp").write_bytes(b"a picture")
+    (home / "secret-key").write_text("k" * 50)
+    usual = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        connection.close()
+        connection.settings_dict["NAME"] = shutil.copy(usual, home / "db.sqlite3")
+    cohort_with(
+        QUESTION,
+        reading(),
+        evidence=SIMULATED,
+        recruitment={"source": "panel", "id_parameter": "id", "delete_panel_ids_on": "2090-01-01"},
+    )
+    yield home
+    connection.close()
+    connection.settings_dict["NAME"] = usual
+
+
+def take_part(panel_id):
+    return joined(f"/s/study/?id={panel_id}").submit(**{"q-view": f"Über {panel_id}"}).read()
+
+
+def run(*arguments):
+    call_command(*arguments, stdout=(out := io.StringIO()))
+    return out.getvalue()
+
+
+def back_up(home):
+    run("backup", "--out", file := home.parent / "backup.zip")
+    return file
+
+
+def every_row():
+    models = [*apps.get_app_config("studies").get_models(include_auto_created=True), apps.get_model("auth.User")]
+    return {model: list(model.objects.order_by("pk").values()) for model in models}
+
+
+def test_a_restore_brings_back_every_row_and_file_and_people_carry_on(home, owner):
+    visitor = take_part("first")
+    Study.objects.get().colleagues.add(owner)
+    rows, backup = every_row(), back_up(home)
+    assert backup.stat().st_mode & 0o777 == 0o600
+    take_part("later")
+    (home / "pictures" / "harbour.webp").unlink()
+
+    assert "participants: 1" in run("restore", backup)
+    assert every_row() == rows
+    assert (home / "pictures" / "harbour.webp").read_bytes() == b"a picture"
+    assert visitor.read().cards and take_part("newcomer").cards
+    (kept,) = home.glob("before-restore-*")
+    assert b"later" in (kept / "db.sqlite3").read_bytes()
+
+
+@pytest.mark.parametrize("fate", ["intact", "lost", "corrupted"])
+def test_a_restore_does_not_bring_back_the_erased(home, fate):
+    if fate != "intact" and connection.vendor != "sqlite":
+        pytest.skip("this breaks the SQLite file")
+    leaver, stayer = take_part("the-leaver").participant, take_part("the-stayer").participant
+    backup = back_up(home)
+    erase(leaver)
+    assert leaver.code in erasure_log.recorded()
+    connection.close()
+    if fate == "lost":
+        (home / "db.sqlite3").unlink()
+    elif fate == "corrupted":
+        (home / "db.sqlite3").write_bytes(b"not a database" * 1000)
+
+    assert "erased again: 1" in run("restore", backup)
+    assert list(Participant.objects.all()) == [stayer]
+    assert list(Answer.objects.values_list("text", flat=True)) == ["Über the-stayer"]
+    connection.close()
+    assert not [path for path in home.rglob("*") if path.is_file() and b"the-leaver" in path.read_bytes()]
+
+
+def test_a_restore_deletes_panel_ids_that_have_fallen_due(home):
+    take_part("first")
+    backup = back_up(home)
+    with time_machine.travel(datetime(2090, 1, 2, tzinfo=UTC)):
+        run("restore", backup)
+    assert Participant.objects.get().panel_id == ""
+
+
+def test_a_bad_file_is_refused_and_changes_nothing(home):
+    whole = back_up(home).read_bytes()
+    take_part("first")
+    rows, stranger = every_row(), io.BytesIO()
+    with zipfile.ZipFile(stranger, "w") as archive:
+        archive.writestr("participants.csv", "an export")
+    for content in (b"", whole[: len(whole) // 2], whole[:2000] + bytes(200) + whole[2200:], stranger.getvalue()):
+        (bad := home.parent / "bad.zip").write_bytes(content)
+        with pytest.raises(CommandError, match=r"bad\.zip is (damaged|not a whole backup)"):
+            run("restore", bad)
+    assert every_row() == rows
+    with in_use():
+        assert not list(home.glob("be*"))
+
+
+def test_a_home_in_use_is_not_restored_and_no_other_file_is_overwritten(home):
+    backup = back_up(home)
+    with in_use(), pytest.raises(CommandError, match="stop it first"):
+        run("restore", backup)
+    with pytest.raises(CommandError, match="is not a backup"):
+        run("backup", "--out", home / "secret-key")
+
+
+def test_an_interrupted_restore_closes_the_home_until_it_is_run_again(home):
+    backup = back_up(home)
+    make_study(slug="later")
+    (home / HALF_RESTORED).mkdir()
+    (home / "pictures").rename(home / HALF_RESTORED / "pictures")
+    with pytest.raises(CommandError, match="run `restore` again"), in_use():
+        pass
+    run("restore", backup)
+    with in_use():
+        assert Study.objects.count() == 1 and (home / "pictures" / "harbour.webp").exists()
