@@ -1,5 +1,7 @@
 """A dry run as a job."""
 
+from django.urls import reverse
+
 from studies.models import Job, JobError
 from studies.simulation import SimulationError, simulate
 
@@ -11,5 +13,6 @@ def run(job: Job) -> None:
         cohort = simulate(job.study, progress=job.report, **job.arguments)
     except SimulationError as error:
         raise JobError(str(error)) from None
+    job.study.log(job.owner, "made a dry run", cohort.note)
     job.message = f"The dry run has finished. {cohort.note}"
-    job.next_url = f"/console/studies/{job.study.slug}/dry-run/"
+    job.next_url = reverse("console:dry-run", args=[job.study.slug])

@@ -82,7 +82,6 @@ class Phase:
 
     def _see_it_out(self) -> Acts[None]:
         """Whatever still holds them: the researcher, a minimum of articles, or the last active seconds."""
-        reader = self.reader
         if self.step.ends_by == "researcher":
             yield None
         self._look()

@@ -18,6 +18,7 @@ from studies.simulation.effects import Effect, effect_limits, effect_meaning
 from studies.simulation.reader import Reader, World
 
 MAX_PARTICIPANTS = 5_000
+MAX_SEED = 2**63 - 1
 USUAL_ARTICLES = 7  # in a phase of fixed length, unless the pool is too small for it
 ARRIVAL_GAP = timedelta(seconds=20)
 DAY = timedelta(days=1)
@@ -28,9 +29,11 @@ class SimulationError(Exception):
     """A refusal whose message is meant for the researcher."""
 
 
-def check_request(protocol: Protocol, participants: int, effect: float) -> None:
+def check_request(protocol: Protocol, participants: int, seed: int, effect: float) -> None:
     if not 1 <= participants <= MAX_PARTICIPANTS:
         raise SimulationError(f"A dry run takes from 1 to {MAX_PARTICIPANTS:,} participants, not {participants:,}.")
+    if not 0 <= seed <= MAX_SEED:
+        raise SimulationError(f"The seed must be from 0 to {MAX_SEED:,}.")
     low, high = effect_limits(protocol)
     if effect and low == high:
         raise SimulationError(f"No step measures the outcome “{protocol.analysis.outcome}”, so the effect must be 0.")
@@ -41,7 +44,7 @@ def check_request(protocol: Protocol, participants: int, effect: float) -> None:
 def simulate(study: Study, participants: int, seed: int, effect: float = 0, progress: Progress | None = None) -> Cohort:
     """Runs the design as last saved. The study's earlier simulated cohort goes only once the new one is whole."""
     protocol = study.protocol
-    check_request(protocol, participants, effect)
+    check_request(protocol, participants, seed, effect)
     length = _length(protocol, participants)
     start = _start(study, protocol, length)
     pool = len(pool_ids(protocol, start))

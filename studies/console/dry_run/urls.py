@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from studies.console.dry_run import views
+
+urlpatterns = [path("studies/<slug:slug>/dry-run/", views.dry_run, name="dry-run")]

@@ -5,23 +5,32 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import IntegerField, QuerySet, TextField
+from django.db.models import IntegerField, TextField
 from django.db.models.functions import Cast
 
 from studies.exports.snapshot import Snapshot
-from studies.exports.tables.schema import Column, Source
+from studies.exports.tables.schema import COHORT, Column, Source, Table
 
 # Building a datetime, a bool or a parsed JSON value for each cell would cost more than the query.
 CASTS = {"datetime": TextField(), "string": TextField(), "boolean": IntegerField()}
 
 
-def batches(snapshot: Snapshot, rows: "QuerySet[Any, Any]", columns: Sequence[Column]) -> Iterator[pd.DataFrame]:
+def frame(snapshot: Snapshot, table: Table, names: Sequence[str] | None = None) -> pd.DataFrame:
+    declared = {column.name: column for column in table.columns}
+    return pd.concat(batches(snapshot, table, [declared[name] for name in names or declared]), ignore_index=True)
+
+
+def batches(snapshot: Snapshot, table: Table, columns: Sequence[Column]) -> Iterator[pd.DataFrame]:
     """At least one, so that an empty table still has its columns."""
+    if table.compute:
+        computed = table.compute(snapshot).assign(**{COHORT.name: snapshot.cohort.kind})
+        yield pd.DataFrame({column.name: _typed(column, computed[column.name]) for column in columns})
+        return
     wanted = [_selected(column) for column in columns]
     selected = list(dict.fromkeys(source for sources in wanted for source in sources)) or ["pk"]
     places = [[selected.index(source) for source in sources] for sources in wanted]
 
-    def frame(batch: list[tuple[Any, ...]]) -> pd.DataFrame:
+    def convert(batch: list[tuple[Any, ...]]) -> pd.DataFrame:
         cells = np.array(batch, dtype=object).reshape(len(batch), len(selected))
         typed = {
             column.name: _typed(column, _values(snapshot, column, cells, its_places))
@@ -29,9 +38,9 @@ def batches(snapshot: Snapshot, rows: "QuerySet[Any, Any]", columns: Sequence[Co
         }
         return pd.DataFrame(typed, copy=False)
 
-    found = snapshot.batches(rows.values_list(*selected))
-    yield frame(next(found, []))
-    yield from map(frame, found)
+    found = snapshot.batches(table.rows(snapshot.cohort).values_list(*selected))
+    yield convert(next(found, []))
+    yield from map(convert, found)
 
 
 def _selected(column: Column) -> tuple[Source, ...]:

@@ -22,7 +22,7 @@ ValueLabels = Mapping[Any, str]
 class Column:
     name: str
     type: Type
-    label: str  # at most 80 characters, which is all that Stata keeps
+    label: str  # Stata keeps only the first 80 characters
     source: Source | tuple[Source, ...] = ""  # a field's path or an expression; empty is the column's own name
     derive: Callable[..., Any] | None = None  # from the snapshot and a Series for each source to the values
     optional: bool = False  # whether a number, truth value or time can be missing; text can always be empty
@@ -48,6 +48,7 @@ class Table:
     rows: "Callable[[Cohort], QuerySet[Any, Any]]"  # in a fixed order
     own_columns: tuple[Column, ...]
     filters: Mapping[str, str] = field(default_factory=dict)  # the field paths of step, group and time
+    compute: "Callable[[Snapshot], pd.DataFrame] | None" = None  # for a table made from others, in place of a query
 
     @property
     def columns(self) -> tuple[Column, ...]:

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from studies.exports.snapshot import Snapshot
 from studies.exports.tables import schema
 from studies.exports.tables.schema import Column, Table, Type
-from studies.models import Article, Cohort, Exposure
+from studies.models import Article, ArticleRevision, Cohort, Exposure
 
 
 def _fact(name: str, type: Type, label: str, of: Callable[[Snapshot], Any]) -> Column:
@@ -61,19 +61,14 @@ def _articles_used(cohort: Cohort) -> QuerySet[Article]:
     return Article.objects.filter(Q(id__in=shown) | others).order_by("id")
 
 
-def _unless_retracted(field: str, state: str = "state") -> Case:
-    retracted = When(**{state: Article.State.RETRACTED}, then=Value(""))
-    return Case(retracted, default=F(field), output_field=TextField())
+def _contents(present_state: str) -> tuple[Column, ...]:
+    """What an article and its revisions have in common. The text of one that is now taken down is in neither."""
 
+    def unless_retracted(field: str) -> Case:
+        retracted = When(Q((present_state, Article.State.RETRACTED)), then=Value(""))
+        return Case(retracted, default=F(field), output_field=TextField())
 
-ARTICLES = Table(
-    "articles",
-    "One row for each article that was shown, is in a fixed pool or was read in the background, as it now stands.",
-    ("article",),
-    _articles_used,
-    (
-        Column("article", "integer", "Article's id, as in its card's data-article", "id"),
-        Column("key", "string", "Its id in the file or feed that it came from"),
+    return (
         Column("title", "string", "Headline"),
         Column("category", "string", "Category"),
         Column(
@@ -90,11 +85,39 @@ ARTICLES = Table(
         Column(
             "state",
             "string",
-            "Whether it is still offered",
+            "Whether it is offered",
             values={"visible": "Visible", "hidden": "No longer recommended", "retracted": "Taken down"},
         ),
-        Column("summary", "string", "Summary on its card; empty once taken down", _unless_retracted("summary")),
-        Column("body", "string", "Text, as HTML; empty once taken down", _unless_retracted("body")),
+        Column("summary", "string", "Summary on its card; empty once taken down", unless_retracted("summary")),
+        Column("body", "string", "Text, as HTML; empty once taken down", unless_retracted("body")),
+    )
+
+
+ARTICLES = Table(
+    "articles",
+    "One row for each article that was shown, is in a fixed pool or was read in the background, as it now stands.",
+    ("article",),
+    _articles_used,
+    (
+        Column("article", "integer", "Article's id, as in its card's data-article", "id"),
+        Column("key", "string", "Its id in the file or feed that it came from"),
+        *_contents("state"),
+    ),
+)
+
+REVISIONS = Table(
+    "revisions",
+    "Articles as they stood before each edit. An exposure showed the first revision replaced after it, if any.",
+    ("revision",),
+    lambda cohort: ArticleRevision.objects.filter(
+        replaced_at__gte=cohort.started_at, article__in=_articles_used(cohort).values("id")
+    ).order_by("id"),
+    (
+        Column("revision", "integer", "Revision's id", "id"),
+        schema.article(),
+        Column("replaced_at", "datetime", "When the edit replaced it"),
+        Column("changed", "string", "Fields that the edit changed, joined by |"),
+        *_contents("article__state"),
     ),
 )
 

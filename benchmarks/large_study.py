@@ -1,0 +1,258 @@
+"""Times the export of a study with a million exposures, and provides that study to other benchmarks.
+
+    python benchmarks/large_study.py [--home FOLDER] [--exposures N] [--format F]
+
+Given a home that already has a study, `--slug` names the one to export, with `--real` for its real data.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from studies.models import Cohort, Collection, Participant
+
+ROOT = Path(__file__).resolve().parent.parent
+CARDS = 10
+PHASE = timedelta(days=9)
+NOTE = "Filled in bulk for a benchmark."
+CATEGORIES = ("Politics", "Business", "Science", "Health", "Sport", "Culture", "Transport", "Environment")
+EXPOSURE_COLUMNS = (
+    "id participant_id article_id step period condition version time visit draw slot rank score ranker style kind text "
+    "evidence cited_id available drawn probability shown display placement seen_at popup_opens"
+)
+CLICK_COLUMNS = "exposure_id cohort_id sequence participant_id article_id visit time late active_ms scroll_depth"
+
+
+def fill(
+    slug: str = "large",
+    *,
+    exposures: int = 1_000_000,
+    participants: int = 2_000,
+    articles: int = 2_000,
+    kind: str = "simulated",
+    **design: Any,
+) -> "Cohort":
+    """A phase swap that everyone has finished, in an open cohort with its own collection. Django must be set up.
+
+    Rows go in as they would arrive, with participants interleaved. About one card in ten is clicked, and every other
+    click is rated. `design` replaces parts of the protocol.
+    """
+    from django.db import transaction
+
+    from studies.models import Study
+    from studies.participation.cohorts import start_cohort
+    from studies.protocol import from_design
+
+    draw, start = random.Random(0), datetime.now(UTC) - 2 * PHASE - timedelta(hours=1)
+    lists = max(exposures // participants // CARDS, 2)
+    with transaction.atomic():
+        collection = _collection(slug, max(articles, lists * CARDS), start, draw)
+        protocol = from_design("phase-swap", slug=slug, collection=collection.name, **{"seed": 1, **design})
+        study = Study.objects.create(slug=slug, design=protocol.as_json())
+        cohort = start_cohort(study, kind, start, NOTE)
+        people = _people(cohort, participants)
+        _events(cohort, people, lists, draw)
+        _answers(cohort, people, draw)
+    return cohort
+
+
+def _collection(name: str, size: int, newest: datetime, draw: random.Random) -> "Collection":
+    from studies.models import Article, Collection
+
+    collection = Collection.objects.create(name=name, notice=NOTE)
+    words = [f"word{number}" for number in range(20_000)]
+    Article.objects.bulk_create(
+        (
+            Article(
+                collection=collection,
+                key=str(number),
+                title=_title(number),
+                summary="A made-up summary, about as long as the one on a real card, for timing only.",
+                body="<p>A made-up paragraph, for timing only.</p>" * 30,
+                category=CATEGORIES[number % len(CATEGORIES)],
+                locations=[f"Place {draw.randrange(200)}"],
+                keywords={words[int(len(words) ** draw.random()) - 1]: draw.randint(1, 4) for _ in range(30)},
+                published=newest - timedelta(minutes=number),
+            )
+            for number in range(size)
+        ),
+        batch_size=500,
+    )
+    return collection
+
+
+def _title(number: int) -> str:
+    return f"Made-up story {number} from the café by the harbour, for timing only"
+
+
+def _people(cohort: "Cohort", count: int) -> "list[Participant]":
+    from studies.models import Assignment, Participant, Passage
+    from studies.participation.assignment import group_at
+    from studies.protocol.steps import Reading
+
+    protocol, start = cohort.protocol, cohort.started_at
+    end = start + 2 * PHASE
+    times = {"joined_at": start, "exposed_at": start, "ended_at": end, "last_seen_at": end, "step_started_at": end}
+    people = Participant.objects.bulk_create(
+        Participant(
+            cohort=cohort,
+            token_hash=f"{cohort.key}-{place}",
+            seed=place,
+            group=group_at(protocol, place),
+            consent_version=1,
+            status=Participant.Status.FINISHED,
+            step=len(protocol.steps) - 1,
+            **times,
+        )
+        for place in range(count)
+    )
+    Assignment.objects.bulk_create(
+        Assignment(cohort=cohort, place=place, group=person.group, participant=person)
+        for place, person in enumerate(people)
+    )
+    passages = []
+    for person in people:
+        now = start
+        for index, step in enumerate(protocol.steps[1:], 1):
+            period, condition = protocol.period_and_condition(person.group, index)
+            passage = Passage(participant=person, step=step.name, version=1, started_at=now, ended_by="done")
+            if isinstance(step, Reading) and period:
+                now += PHASE
+                passage.period, passage.condition, passage.due_at, passage.ended_by = period, condition, now, "days"
+            passage.ended_at = now
+            passages.append(passage)
+    Passage.objects.bulk_create(passages, batch_size=1000)
+    return people
+
+
+def _events(cohort: "Cohort", people: "list[Participant]", lists: int, draw: random.Random) -> None:
+    from django.core.management.color import no_style
+    from django.db import connection
+
+    from studies.models import Exposure
+
+    articles = list(cohort.collection.articles.order_by("id").values_list("id", flat=True))
+    orders = {group.name: group.order for group in cohort.protocol.groups}
+    firsts = [draw.randrange(len(articles)) for _ in people]
+    exposure = Exposure.objects.order_by("id").values_list("id", flat=True).last() or 0
+    for number in range(1, lists + 1):
+        cards, clicks, ratings = [], [], []
+        period = 1 + 2 * (number - 1) // lists
+        for place, person in enumerate(people):
+            moment = cohort.started_at + 2 * PHASE * (number - 1 + place / len(people) / 2) / lists
+            placed, seen, opened = (f"{moment + timedelta(seconds=s):%Y-%m-%d %H:%M:%S.%f}" for s in (0, 2.1, 9.3))
+            condition = orders[person.group][period - 1]
+            shown = condition == "explained"
+            for slot in range(1, CARDS + 1):
+                exposure += 1
+                article = articles[(firsts[place] + (number - 1) * CARDS + slot) % len(articles)]
+                anchor = draw.randrange(len(articles))
+                reason = {"path": "content", "count": 1, "contribution": draw.random(), "article": articles[anchor]}
+                kind, text, cited = "content", f"Similar to “{_title(anchor)}”, which you read.", None
+                if draw.random() < 0.3:
+                    reason = {"path": "collaborative", "count": 1, "contribution": draw.random()}
+                    kind, text = "collaborative", "Read by {reader}, whose reading is like yours."
+                    cited = people[place - 1].pk
+                where = (exposure, person.pk, article, f"phase-{period}", period, condition, 1, placed, number, number)
+                why = (kind, text, json.dumps([reason]), cited, "content|collaborative", kind, 0.5)
+                how = (shown, "text" if shown else "none", "above-title", seen if slot <= 6 else None, 0)
+                cards.append((*where, slot, slot, draw.random(), "user-knn", "", *why, *how))
+                if draw.random() < (0.37 if shown else 0.31) / slot:
+                    cohort.click_sequence += 1
+                    reading = (False, draw.randrange(5_000, 90_000), 1.0)
+                    clicks.append(
+                        (exposure, cohort.pk, cohort.click_sequence, person.pk, article, number, opened, *reading)
+                    )
+                    if cohort.click_sequence % 2:
+                        ratings.append((exposure, "article", draw.randint(1, 5), 5, 1, opened))
+        _insert("exposure", EXPOSURE_COLUMNS, cards)
+        _insert("click", CLICK_COLUMNS, clicks)
+        _insert("rating", "exposure_id kind value points version time", ratings)
+    cohort.save(update_fields=["click_sequence"])
+    cohort.participants.update(draws=lists, visit=lists)
+    for statement in connection.ops.sequence_reset_sql(no_style(), [Exposure]):
+        connection.cursor().execute(statement)
+
+
+def _answers(cohort: "Cohort", people: "list[Participant]", draw: random.Random) -> None:
+    from studies.protocol.steps import Questionnaire
+
+    protocol, now, rows = cohort.protocol, f"{cohort.started_at:%Y-%m-%d %H:%M:%S}", []
+    for person in people:
+        for step in protocol.steps_of(Questionnaire):
+            after = protocol.period_and_condition(person.group, protocol.steps.index(step))
+            for position, item in enumerate(step.items, 1):
+                number = draw.randint(1, len(item.options)) if item.options else None
+                text = item.options[number - 1] if number else ""
+                rows.append((person.pk, step.name, item.name, 0, position, *after, number, text, 1, now))
+    _insert("answer", "participant_id step item part position period condition number text version time", rows)
+
+
+def _insert(model: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
+    """Ten times quicker than bulk_create."""
+    from django.db import connection
+
+    names = [f'"{name}"' for name in columns.split()]
+    marks = ", ".join(["%s"] * len(names))
+    connection.cursor().executemany(f"INSERT INTO studies_{model} ({', '.join(names)}) VALUES ({marks})", rows)
+
+
+def _time_export(arguments: list[str], out: Path) -> None:
+    """Runs the command as a researcher would, and meanwhile times small writes like a participant's."""
+    import psutil
+    from django.db.models import F
+
+    from studies.models import Cohort
+
+    started, slowest, peak, cpu = time.perf_counter(), 0.0, 0, 0.0
+    command = psutil.Popen(
+        [sys.executable, ROOT / "manage.py", "export_study", *arguments, "--out", out], stdout=subprocess.DEVNULL
+    )
+    while command.poll() is None:
+        peak, cpu = max(peak, command.memory_info().rss), sum(command.cpu_times()[:2])
+        before = time.perf_counter()
+        Cohort.objects.update(refusals=F("refusals"))
+        slowest = max(slowest, time.perf_counter() - before)
+        time.sleep(0.02)
+    if command.returncode:
+        raise SystemExit("the export failed")
+    size = sum(file.stat().st_size for file in out.iterdir())
+    print(f"export: {time.perf_counter() - started:.1f} s ({cpu:.1f} s of CPU), peak memory {peak / 1e6:.0f} MB")
+    print(f"file: {size / 1e6:.0f} MB; slowest write meanwhile: {slowest * 1000:.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--home", help="kept, so that a second run need not fill it")
+    parser.add_argument("--slug", default="large")
+    parser.add_argument("--real", action="store_true")
+    parser.add_argument("--exposures", type=int, default=1_000_000)
+    parser.add_argument("--format", default="csv")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as out:
+        os.environ.update(NEWSEXPLAIN_HOME=given.home or home, DJANGO_SETTINGS_MODULE="newsexplain.settings")
+        sys.path.insert(0, str(ROOT))
+        import django
+        from django.core.management import call_command
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        from studies.models import Study
+
+        if not given.real and not Study.objects.filter(slug=given.slug).exists():
+            fill(given.slug, exposures=given.exposures)
+        _time_export([given.slug, "--format", given.format, *([] if given.real else ["--simulated"])], Path(out))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""The Export tab. Small files download at once, and large ones are prepared by a job."""
+
+from dataclasses import asdict, fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods
+
+from studies.console.access import cohort_for, researcher, study_for
+from studies.console.downloads.forms import TableForm
+from studies.exports import jobs
+from studies.exports.formats import FORMATS
+from studies.exports.request import Request
+from studies.exports.snapshot import ExportError
+from studies.exports.tables import tables_of
+from studies.models import Cohort, Job, Study
+
+CONTENT_TYPES = {
+    ".csv": "text/csv; charset=utf-8",
+    ".zip": "application/zip",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@login_required
+@never_cache
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_for(request, slug)
+    return _overview(request, study, cohort_for(request, study))
+
+
+@login_required
+@never_cache
+@require_http_methods(["GET", "POST"])
+def download(request: HttpRequest, slug: str, table: str = "") -> HttpResponse:
+    """The query says what to export, so that a download can be a link. Only a POST starts a job."""
+    study = study_for(request, slug)
+    cohort = cohort_for(request, study)
+    if cohort is None:
+        return redirect("console:export", slug)
+    given = {field.name: value for field in fields(Request) if (value := request.GET.get(field.name))}
+    asked = Request(**(given | {"table": table} if table else given))
+    try:
+        rows = asked.size(cohort)
+        if request.method == "POST":
+            return _start_job(request, cohort, asked)
+        if rows <= FORMATS[asked.format].rows_at_once:
+            return _at_once(request, cohort, asked)
+    except ExportError as error:
+        messages.error(request, str(error))
+        return _overview(request, study, cohort, given, status=400)
+    context = {"study": study, "tab": "export", "cohort": cohort, "what": asked.describe(cohort), "rows": f"{rows:,}"}
+    return render(request, "console/downloads/prepare.html", context)
+
+
+@login_required
+@never_cache
+@require_GET
+def prepared_file(request: HttpRequest, slug: str, pk: str) -> HttpResponseBase:
+    study = study_for(request, slug)
+    job = get_object_or_404(study.jobs, pk=pk, kind=jobs.KIND)
+    cohort, asked = jobs.subject_of(job)
+    if cohort is None:
+        raise Http404
+    if not job.is_over:
+        return redirect("console:job", job.pk)
+    if path := jobs.file_of(job, timezone.now()):
+        study.log(researcher(request), "exported", asked.describe(cohort))
+        return FileResponse(path.open("rb"), as_attachment=True, content_type=_content_type(path))
+    messages.warning(request, "That file is gone: it has expired, or someone in it has been erased. Export it again.")
+    return _overview(request, study, cohort, status=410)
+
+
+def _overview(
+    request: HttpRequest, study: Study, cohort: Cohort | None, given: dict[str, str] | None = None, status: int = 200
+) -> HttpResponse:
+    context: dict[str, object] = {"study": study, "tab": "export", "cohort": cohort}
+    if cohort:
+        now = timezone.now()
+        recent = study.jobs.filter(kind=jobs.KIND, arguments__cohort=cohort.pk, created_at__gt=now - 2 * jobs.LIFETIME)
+        context |= {
+            "formats": FORMATS,
+            "tables": tables_of(cohort.protocol).values(),
+            "form": TableForm(cohort.protocol, given or {}),
+            "prepared": [job for job in recent.order_by("-id") if not job.is_over or jobs.file_of(job, now)],
+        }
+    with timezone.override((cohort or study).protocol.time_zone):
+        return render(request, "console/downloads/export.html", context, status=status)
+
+
+def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResponse:
+    from studies.exports.writing import export
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder, asked.filename(cohort))
+        export(cohort, asked, path)
+        response = HttpResponse(path.read_bytes(), content_type=_content_type(path))
+    response["Content-Disposition"] = content_disposition_header(True, path.name) or ""
+    cohort.study.log(researcher(request), "exported", asked.describe(cohort))
+    return response
+
+
+def _start_job(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResponse:
+    same = {"kind": jobs.KIND, "study": cohort.study, "arguments": {"cohort": cohort.pk, "request": asdict(asked)}}
+    job = Job.objects.filter(**same, state__in=(Job.State.WAITING, Job.State.RUNNING)).first()  # a double click
+    job = job or Job.objects.create(**same, title=f"Export of {asked.describe(cohort)}", owner=researcher(request))
+    return redirect("console:job", job.pk)
+
+
+def _content_type(path: Path) -> str:
+    return CONTENT_TYPES.get(path.suffix, "application/octet-stream")

@@ -1,0 +1,124 @@
+"""An export from one snapshot to one file, which appears whole or not at all."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pandas as pd
+
+from studies.analysis.scripts import scripts_for
+from studies.exports import documents
+from studies.exports.formats import FORMATS, Content, Format
+from studies.exports.request import Request
+from studies.exports.snapshot import ExportError, Snapshot, snapshot_of
+from studies.exports.tables.reading import batches
+from studies.exports.tables.schema import Table
+from studies.models import Cohort
+
+CSV = FORMATS["csv"]
+ZIPPING_SHARE = 0.15  # of the progress bar
+
+Progress = Callable[[int, int], None]
+
+
+def export(cohort: Cohort, request: Request, out: Path, progress: Progress | None = None) -> dict[str, int]:
+    """Returns each table's rows. Everything is a zip, unless its format holds many tables and `out` is no .zip."""
+    tables, chosen = request.tables(cohort), FORMATS[request.format]
+    is_zip = not request.table and (not chosen.holds_many_tables or out.suffix.lower() == ".zip")
+    # Beside the destination, so that moving the finished file there is one step.
+    with TemporaryDirectory(dir=out.parent, prefix=".export-") as scratch:
+        folder, finished = Path(scratch, "files"), Path(scratch, "finished")
+        with snapshot_of(cohort) as snapshot:
+            source = _Source(snapshot, tables, chosen, passes=1 + (is_zip and chosen != CSV), progress=progress)
+            if is_zip:
+                _write_folder(folder, source, chosen)
+            else:
+                chosen.write(finished, *source.for_one_file(chosen))
+        if is_zip:
+            _zip(folder, finished)
+        finished.replace(out)
+    return source.rows
+
+
+class _Source:
+    """Hands tables to the writers, and counts their rows as they go by."""
+
+    def __init__(
+        self, snapshot: Snapshot, tables: Sequence[Table], chosen: Format, passes: int, progress: Progress | None
+    ) -> None:
+        self.snapshot, self.tables, self._progress = snapshot, tables, progress
+        self.rows: dict[str, int] = {}
+        self._done = self._total = 0
+        for table in tables if progress or chosen.most_rows else ():
+            size = snapshot.count(table.rows(snapshot.cohort).values_list("pk"))
+            if chosen.most_rows and size > chosen.most_rows:
+                raise ExportError(
+                    f"The table “{table.name}” has {size:,} rows, and {chosen.label} files are written up to "
+                    f"{chosen.most_rows:,}. Export it as CSV or Parquet, or one phase or group at a time."
+                )
+            self._total += round(size * (passes + ZIPPING_SHARE))
+
+    def content(self, table: Table) -> Content:
+        labels = {column.name: column.value_labels(self.snapshot.protocol) for column in table.columns}
+        title = documents.title(self.snapshot, table.name)
+        return Content(table.name, title, table.columns, labels, lambda: self._counted(table))
+
+    def for_one_file(self, chosen: Format) -> list[Content]:
+        contents = list(map(self.content, self.tables))
+        if chosen.holds_many_tables:
+            contents.append(documents.codebook_content(self.snapshot, self.tables))
+        if len(self.tables) > 1:
+            contents.append(documents.protocols_content(self.snapshot))
+        return contents
+
+    def _counted(self, table: Table) -> Iterator[pd.DataFrame]:
+        self.rows[table.name] = 0
+        for batch in batches(self.snapshot, table, table.columns):
+            yield batch
+            self.rows[table.name] += len(batch)
+            self._done += len(batch)
+            if self._progress:
+                self._progress(min(self._done, self._total), self._total)
+
+
+def _write_folder(folder: Path, source: _Source, chosen: Format) -> None:
+    """The CSV files are there whatever the format, since the scripts and the data package read them."""
+    snapshot, written, sums = source.snapshot, [], {}
+    (folder / "protocols").mkdir(parents=True)
+    for table in source.tables:
+        path = folder / f"{table.name}.csv"
+        CSV.write(path, source.content(table))
+        sums[path] = _sha256(path)
+        written.append(documents.Written(table, source.rows[table.name], path.stat().st_size, sums[path]))
+        if chosen != CSV and not chosen.holds_many_tables:
+            chosen.write(path.with_suffix(chosen.suffix), source.content(table))
+    if chosen.holds_many_tables:
+        chosen.write(folder / f"tables{chosen.suffix}", *source.for_one_file(chosen))
+    texts = {
+        "codebook.md": documents.codebook(snapshot, written),
+        "datapackage.json": documents.data_package(snapshot, written),
+        "protocol.yaml": documents.shareable_yaml(snapshot.protocol),
+        **{f"protocols/version-{n}.yaml": documents.shareable_yaml(each) for n, each in snapshot.protocols.items()},
+        **scripts_for(snapshot.protocol),
+    }
+    for name, text in texts.items():
+        (folder / name).write_bytes(text.encode())
+    lines = [f"{sums.get(path) or _sha256(path)}  {path.relative_to(folder).as_posix()}\n" for path in _files(folder)]
+    (folder / "SHA256SUMS").write_bytes("".join(lines).encode())
+
+
+def _zip(folder: Path, path: Path) -> None:
+    with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for file in _files(folder):
+            archive.write(file, file.relative_to(folder))
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

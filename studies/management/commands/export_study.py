@@ -1,0 +1,61 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from studies.exports.formats import FORMATS
+from studies.exports.request import Request
+from studies.exports.snapshot import ExportError
+from studies.management.arguments import add_cohort_options, chosen_cohort
+
+
+class Command(BaseCommand):
+    help = "Export a study's data: everything with its codebook, or one table."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_cohort_options(parser)
+        parser.add_argument("--out", required=True, type=Path, help="The file to write, or a folder to put it in.")
+        parser.add_argument("--format", help=f"One of {', '.join(FORMATS)}. By default as --out ends, or else csv.")
+        parser.add_argument("--table", default="", help="Only this table, such as ratings or clicks.")
+        parser.add_argument("--phase", default="", help="With --table: only this step, by name or period number.")
+        parser.add_argument("--group", default="", help="With --table: only this group.")
+        parser.add_argument("--since", default="", help="With --table: the first day, in the study's time zone.")
+        parser.add_argument("--until", default="", help="With --table: the last day, as in 2027-03-31.")
+
+    def handle(self, *args: Any, out: Path, **options: Any) -> None:
+        cohort = chosen_cohort(options)
+        fields = {name: options[name] for name in ("table", "phase", "group", "since", "until")}
+        request = Request(_format(options["format"], out), **fields)
+        try:
+            request.tables(cohort)
+            out = (out / request.filename(cohort) if out.is_dir() else out).resolve()
+            _check_destination(out, request)
+            from studies.exports.writing import export
+
+            rows = export(cohort, request, out)
+        except ExportError as error:
+            raise CommandError(error) from None
+        except OSError as error:
+            raise CommandError(f"Cannot write {out}: {error.strerror}.") from None
+        cohort.study.log(None, "exported", request.describe(cohort))
+        self.stdout.write(f"Wrote {request.describe(cohort)} to {out}")
+        self.stdout.write("Rows: " + ", ".join(f"{name} {count:,}" for name, count in rows.items()))
+
+
+def _format(named: str | None, out: Path) -> str:
+    by_suffix = {each.suffix: name for name, each in FORMATS.items()}
+    asked = (named or by_suffix.get(out.suffix.lower(), "csv")).lower()
+    return by_suffix.get(f".{asked}", asked)
+
+
+def _check_destination(out: Path, request: Request) -> None:
+    """A file whose name promises one format must not hold another."""
+    if out.exists() and not out.is_file():
+        raise ExportError(f"{out} is not a regular file; name one for --out.")
+    chosen, suffix = FORMATS[request.format], out.suffix.lower()
+    fitting = [chosen.suffix] if request.table else [chosen.suffix, ".zip"] if chosen.holds_many_tables else [".zip"]
+    if suffix not in fitting and suffix in (".zip", *(each.suffix for each in FORMATS.values())):
+        subject = "One table" if request.table else "A whole export"
+        other = "" if request.table else ", or name one table with --table"
+        raise ExportError(f"{subject} as {chosen.label} is a {fitting[0]} file; end --out in {fitting[0]}{other}.")
