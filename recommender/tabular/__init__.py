@@ -1,6 +1,6 @@
 """Tables as people save them: CSV, TSV and spreadsheets, and the dates in them."""
 
-from recommender.tabular.reading import SPREADSHEETS, parse_table, read_table
+from recommender.tabular.reading import SPREADSHEETS, decode_text, match_headers, parse_table, read_table
 from recommender.tabular.table import Problem, Table, TableError
 from recommender.tabular.times import DateOrder, Times, parse_times
 
@@ -11,6 +11,8 @@ __all__ = [
     "Table",
     "TableError",
     "Times",
+    "decode_text",
+    "match_headers",
     "parse_table",
     "parse_times",
     "read_table",

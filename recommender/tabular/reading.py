@@ -46,9 +46,9 @@ def parse_table(data: bytes, file: str, synonyms: Synonyms, required: Collection
     closest: tuple[int, list[str], dict[str, int]] | None = None
     for rows in sheets:
         for line, cells in islice((row for row in rows if any(map(str.strip, row[1]))), HEADER_WITHIN_ROWS):
-            positions = _positions(cells, synonyms)
+            positions = match_headers(cells, synonyms)
             if positions and all(column in positions for column in required):
-                return _take_columns(file, rows, positions, width=len(cells))
+                return _take_columns(file, rows, positions, [cell.strip() for cell in cells])
             if closest is None or (len(positions), len(cells)) > (len(closest[2]), len(closest[1])):
                 closest = line, cells, positions
     if closest is None:
@@ -60,7 +60,8 @@ def parse_table(data: bytes, file: str, synonyms: Synonyms, required: Collection
     raise TableError(f"{file} has no column for {wanted}. Line {line} has {found}.")
 
 
-def _positions(cells: list[str], synonyms: Synonyms) -> dict[str, int]:
+def match_headers(cells: Sequence[str], synonyms: Synonyms) -> dict[str, int]:
+    """The position among the header's cells of each wanted column that is there."""
     headers = [_plain(cell) for cell in cells]
     positions: dict[str, int] = {}
     for column, names in synonyms.items():
@@ -75,7 +76,8 @@ def _plain(header: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header[:200]).casefold())
 
 
-def _take_columns(file: str, rows: Rows, positions: dict[str, int], width: int) -> Table:
+def _take_columns(file: str, rows: Rows, positions: dict[str, int], header: list[str]) -> Table:
+    width = len(header)
     lines, kept, problems = [], [], []
     pick = itemgetter(*positions.values(), 0)  # With one position, itemgetter would not give a tuple.
     for line, cells in rows:
@@ -89,18 +91,22 @@ def _take_columns(file: str, rows: Rows, positions: dict[str, int], width: int) 
         lines.append(line)
         kept.append(pick(cells))
     columns = {column: [row[index].strip() for row in kept] for index, column in enumerate(positions)}
-    return Table(file, lines, columns, problems)
+    return Table(file, lines, columns, problems, header, {column: header[at] for column, at in positions.items()})
 
 
-def _text_rows(data: bytes, file: str) -> Rows:
+def decode_text(data: bytes, file: str) -> str:
     # By default chardet stops after 200 kB, and calls a file with a later accent ASCII.
     encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise TableError(f"{file} is not text. Save it as CSV or as an Excel workbook (.xlsx).")
     try:
-        text = unicodedata.normalize("NFC", data.decode(encoding)).replace("\0", "")
+        return unicodedata.normalize("NFC", data.decode(encoding)).replace("\0", "")
     except UnicodeDecodeError as error:
         raise TableError(f"{file} is not valid {encoding} at byte {error.start}. Save it as UTF-8.") from error
+
+
+def _text_rows(data: bytes, file: str) -> Rows:
+    text = decode_text(data, file)
     dialect = clevercsv.Detector().detect(text[:DIALECT_SAMPLE] or ",", delimiters=DELIMITERS)
     delimiter = dialect.delimiter if dialect and dialect.delimiter in DELIMITERS else ","
     # Strict, or a quote that is never closed would silently swallow the rows after it.

@@ -28,6 +28,9 @@ class Table:
     lines: list[int]
     columns: dict[str, list[str]]
     problems: list[Problem] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+    headed: dict[str, str] = field(default_factory=dict)
+    """For each column found, the header that it has in the file."""
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         for line, *cells in zip(self.lines, *self.columns.values(), strict=True):

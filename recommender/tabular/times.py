@@ -86,7 +86,7 @@ def _number_reader(cells: Sequence[str], zone: tzinfo, elapsed: bool) -> Callabl
     if elapsed and numbers and min(numbers) < SERIAL_DAYS[0] and sum(n < SERIAL_DAYS[0] for n in numbers) > 1:
         compact, serial = None, False
     from_any_start = elapsed and typical < EPOCH_SECONDS[0]
-    per_second = 1000 ** max(0, math.ceil(math.log(max(typical, 1) / EPOCH_SECONDS[1], 1000)))
+    per_second: int = 1000 ** max(0, math.ceil(math.log(max(typical, 1) / EPOCH_SECONDS[1], 1000)))
 
     def read(cell: str) -> float:
         number = float(cell.replace(",", "."))

@@ -7,7 +7,7 @@ import numpy as np
 from recommender.graph import Context
 from recommender.graph.arrays import doubled
 from recommender.graph.articles import Articles
-from recommender.ordering import best
+from recommender.ordering import Key, best
 from recommender.records import Floats, Indexes
 
 WORDS = 10
@@ -82,7 +82,7 @@ class Content:
             articles.locations.members({label for anchor in recent for label in articles.locations.of[anchor]}),
             *(articles.categories.members([interest]) for interest in set(context.query.interests)),
         ]
-        keys = [articles.published.take, articles.hashes.take]
+        keys: list[Key] = [articles.published.take, articles.hashes.take]
         shelves = [best(group[eligible.take(group)], size, keys) for group in groups if len(group)]
         newest = self._published_by(context.now, size + len(context.opened) + len(context.query.exclude))
         return [*shelves, newest[eligible.take(newest)]]

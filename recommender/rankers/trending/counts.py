@@ -92,7 +92,7 @@ class Counts:
         if len(found) <= size:
             return found
         rough = rough[found]
-        return found[rough >= np.partition(rough, -size)[-size]]
+        return found.compress(rough >= np.partition(rough, -size)[-size])
 
     def at(self, candidates: Indexes) -> tuple[Floats, Floats]:
         """Counts by row and candidate, and each row's total over all articles."""

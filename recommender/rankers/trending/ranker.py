@@ -7,7 +7,6 @@ import numpy as np
 
 from recommender.graph import Context, Graph
 from recommender.rankers.base import Ranker, Scores
-from recommender.rankers.trending.audiences import Audiences, Overlaps
 from recommender.rankers.trending.content import CATEGORY_MEMORY, SHELF, Content
 from recommender.rankers.trending.counts import SHORTLIST, Counts, Visit
 from recommender.rankers.trending.reasons import READER_PATHS, TERMS_OF_PATH, Reasons
@@ -31,7 +30,6 @@ class Trending(Ranker):
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
         super().__init__(graph, paths, options, seed)
         self._trails, self._weights, self._content = Trails(), Weights(), Content(graph.articles)
-        self._audiences = Audiences()
         self._position = graph.log.head
         self._lessons = self._until_lesson = 0
 
@@ -39,7 +37,6 @@ class Trending(Ranker):
         log, trails, article = self.graph.log, self._trails, click.article
         row = self._position - log.base
         reader_node, session_node = log.readers.node.item(row), log.sessions.node.item(row)
-        self._audiences.add(article, reader_node, session_node)
         session = self._earlier(log.sessions.clicks[session_node], SESSION_REACH)
         history = self._earlier(log.readers.clicks[reader_node], READER_REACH)
         # Reloading a page, or going back to it, says nothing new about what goes with what.
@@ -57,16 +54,15 @@ class Trending(Ranker):
 
     def forget(self, click: Click) -> None:
         self._trails.release(click.article)
-        self._audiences.trim(self.graph.log, click.article)
 
     def score(self, context: Context) -> Scores:
-        articles, n = context.articles, context.query.n
+        articles, depth = context.articles, context.query.depth
         history = context.history[::-1]
         visit = Visit(context.latest_session[::-1], history, context.window.start, self._position, context.now)
         counts = Counts(self._trails, articles, visit)
         wanted = np.zeros(len(articles), dtype=bool)
-        wanted[counts.shortlist(context.eligible, max(SHORTLIST, n))] = True
-        for shelf in self._current_content().shelves(context, history, max(SHELF, n)):
+        wanted[counts.shortlist(context.eligible, max(SHORTLIST, depth))] = True
+        for shelf in self._current_content().shelves(context, history, max(SHELF, depth)):
             wanted[shelf] = True
         candidates = self._in_fixed_order(wanted.nonzero()[0])
         if not len(candidates):
@@ -79,7 +75,7 @@ class Trending(Ranker):
             # What the reader said counts for less as what they do becomes known.
             chosen = articles.categories.mask(interests).take(candidates)
             by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
-        reasons = Reasons(context, visit, Overlaps(self._audiences, context.window), candidates, terms, by_path)
+        reasons = Reasons(context, visit, candidates, terms, by_path)
         return Scores(by_path.sum(axis=0), reasons, candidates)
 
     def _learn(self, click: Click, session_clicks: list[int], reader_clicks: list[int]) -> None:

@@ -7,7 +7,8 @@ from operator import attrgetter
 import numpy as np
 
 from recommender.graph import Context
-from recommender.rankers.trending.audiences import Overlaps, distinct
+from recommender.graph.arrays import count_distinct
+from recommender.metapaths.item import SharedReaders
 from recommender.rankers.trending.content import ANCHORS, CATEGORY_MEMORY
 from recommender.rankers.trending.counts import Visit
 from recommender.rankers.trending.terms import TERMS, Terms
@@ -15,56 +16,56 @@ from recommender.records import Floats, Indexes, Reason
 
 PATHS = ("next", "ASA", "AUA", "popular", "ACA", "ALA", "keywords", "fresh", "interest")
 READER_PATHS = 4
+BY_CONTRIBUTION = attrgetter("contribution")
 TERMS_OF_PATH = np.array([[path == own for own, _ in TERMS.values()] for path in PATHS], dtype=float)
 
 
 class Reasons:
-    def __init__(
-        self, context: Context, visit: Visit, overlaps: Overlaps, candidates: Indexes, terms: Terms, by_path: Floats
-    ) -> None:
-        self._window, self._articles, self._visit, self._overlaps = context.window, context.articles, visit, overlaps
+    def __init__(self, context: Context, visit: Visit, candidates: Indexes, terms: Terms, by_path: Floats) -> None:
+        self._context, self._articles, self._visit = context, context.articles, visit
         self._candidates: list[int] = candidates.tolist()
         self._terms, self._by_path = terms, by_path
+        self._paths: dict[tuple[str, int], SharedReaders] = {}
 
     def __call__(self, article: int) -> list[Reason]:
         column = self._candidates.index(article)
         shares = self._by_path[:, column].tolist()
         reasons = self._from_readers(article, column, *shares[:READER_PATHS])
         reasons += self._from_content(article, *shares[READER_PATHS:])
-        reasons.sort(key=attrgetter("contribution"), reverse=True)
+        reasons.sort(key=BY_CONTRIBUTION, reverse=True)
         return reasons
 
     def _from_readers(
         self, article: int, column: int, after: float, in_session: float, by_reader: float, popular: float
     ) -> list[Reason]:
         """A click that arrives late can undo a step. Its share then passes to a weaker claim that still holds."""
-        ids, visit, reasons = self._articles.ids, self._visit, []
+        visit, terms, reasons = self._visit, self._terms, []
         if after:
             readers, targets = self._after_last
-            if count := distinct(readers.compress(targets == article)):
-                reasons.append(Reason("next", count, after, ids[visit.session[0]]))
+            if count := count_distinct(readers.compress(targets == article)):
+                reasons.append(Reason("next", count, after, self._articles.ids[visit.session[0]]))
             else:
                 in_session += after
-        if in_session:
-            anchor = visit.session[self._terms.by_session_anchor[:, column].argmax()]
-            if count := self._overlaps.readers_in_one_session(anchor, article):
-                reasons.append(Reason("ASA", count, in_session, ids[anchor]))
-            else:
-                popular += in_session
-        if by_reader:
-            anchor = visit.history[self._terms.by_history_anchor[:, column].argmax()]
-            if count := self._overlaps.readers_of_both(anchor, article):
-                reasons.append(Reason("AUA", count, by_reader, ids[anchor]))
-            else:
-                popular += by_reader
+        for path, share, anchors, evidence in (
+            ("ASA", in_session, visit.session, terms.by_session_anchor),
+            ("AUA", by_reader, visit.history, terms.by_history_anchor),
+        ):
+            if share:
+                anchor = anchors[int(evidence[:, column].argmax()) if len(evidence) > 1 else 0]
+                if (path, anchor) not in self._paths:
+                    self._paths[path, anchor] = SharedReaders(self._context, path, (anchor,))
+                if reason := self._paths[path, anchor].reason(article, share):
+                    reasons.append(reason)
+                else:
+                    popular += share
         if popular:
-            reasons.append(Reason("popular", int(self._window.readers.degree.item(article)), popular))
+            reasons.append(Reason("popular", int(self._context.window.readers.degree.item(article)), popular))
         return reasons
 
     @cached_property
     def _after_last(self) -> tuple[Indexes, Indexes]:
         """The readers and articles of the clicks that came directly after the reader's last article."""
-        window = self._window
+        window = self._context.window
         rows = window.following(window.rows(self._visit.session[:1]))
         return window.readers.node.take(rows), window.article.take(rows)
 

@@ -27,7 +27,8 @@ class Weights:
         self._lessons: list[tuple[Floats, Floats, Floats]] = []
 
     def of(self, terms: Terms) -> Floats:
-        return terms.situation @ self._weights.reshape(SITUATIONS, -1)
+        blend: Floats = terms.situation @ self._weights.reshape(SITUATIONS, -1)
+        return blend
 
     def learn(self, terms: Terms, chosen: int) -> None:
         scores = self.of(terms) @ terms.values
