@@ -1,6 +1,6 @@
 """The admin site: accounts to manage, and every study to download. Nothing here can change a study or its data."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
@@ -16,11 +16,6 @@ from django.utils.html import format_html, format_html_join
 
 from studies.models import Cohort, Study
 
-if TYPE_CHECKING:
-    StudyAdminBase, AccountAdminBase = admin.ModelAdmin[Study], UserAdmin[User]
-else:
-    StudyAdminBase, AccountAdminBase = admin.ModelAdmin, UserAdmin
-
 admin.site.site_header = admin.site.site_title = "NewsExplain admin"
 admin.site.index_title = "Accounts and studies"
 admin.site.site_url = "/console/"
@@ -30,7 +25,7 @@ admin.site.disable_action("delete_selected")
 
 
 @admin.register(User)
-class AccountAdmin(AccountAdminBase):
+class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
     list_display = ("username", "role", "is_active", "last_login")
     list_filter = ()
     search_fields = ("username",)
@@ -51,6 +46,9 @@ class AccountAdmin(AccountAdminBase):
         }
         return super().get_form(request, obj, labels={"is_superuser": "Admin"}, help_texts=help_texts, **kwargs)
 
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Accounts"})
+
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
 
@@ -68,7 +66,7 @@ class AccountAdmin(AccountAdminBase):
 
 
 @admin.register(Study)
-class StudyAdmin(StudyAdminBase):
+class StudyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ("title", "owner", "state", "participants", "download")
     list_display_links = None
     list_select_related = ("owner",)

@@ -39,14 +39,13 @@ def activity_chart(activity: Activity | None) -> dict[str, Any] | None:
     if activity.opened:
         width = length.total_seconds() * 1000
         bars = {"type": "bar", "x": edges[:-1], "y": activity.opened, "width": width * 0.85, "offset": width * 0.075}
-        data.append(
-            bars | {"name": f"Articles opened per {activity.interval}", "yaxis": "y2", "marker": {"color": OPENED}}
-        )
+        data.append(bars | {"name": "Articles opened", "showlegend": False, "yaxis": "y2", "marker": {"color": OPENED}})
         layout |= {
             "height": 380,
             "xaxis": layout["xaxis"] | {"anchor": "y2"},
             "yaxis": layout["yaxis"] | {"domain": [0.46, 1]},
-            "yaxis2": _count_axis("Articles", max(activity.opened)) | {"domain": [0, 0.36]},
+            "yaxis2": _count_axis(f"Articles opened<br>per {activity.interval}", max(activity.opened))
+            | {"domain": [0, 0.36]},
         }
         label += (
             f" They opened {sum(activity.opened):,} articles, at most {max(activity.opened):,} per {activity.interval}."

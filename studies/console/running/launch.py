@@ -79,17 +79,19 @@ def invite(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _launch_page(request: HttpRequest, study: Study, invitation_form: InvitationForm) -> HttpResponse:
     now, real, pilot = timezone.now(), study.cohort(Cohort.Kind.REAL), study.cohort(Cohort.Kind.PILOT)
+    protocol = real.protocol if real else study.protocol
     context: dict[str, Any] = {
-        "protocol": study.protocol,
+        "protocol": protocol,
+        "link": links.entry_link(request, protocol),
         "design_url": reverse("console:design", args=[study.slug]),
         "loopback": links.is_loopback(request),
         "pilot": pilot,
     }
     if pilot:
         context |= {
-            "pilot_link": links.entry_link(request, pilot, for_panel=False),
-            "pilot_panel_link": links.entry_link(request, pilot),
-            "pilot_is_outdated": pilot.protocol != context["protocol"],
+            "pilot_link": links.entry_link(request, pilot.protocol, pilot.key, for_panel=False),
+            "pilot_panel_link": links.entry_link(request, pilot.protocol, pilot.key),
+            "pilot_is_outdated": pilot.protocol != protocol,
             "pilot_steps": _timed_steps(pilot),
         }
     if real is None:
@@ -102,7 +104,6 @@ def _launch_page(request: HttpRequest, study: Study, invitation_form: Invitation
     context |= {
         "cohort": real,
         "recruitment": recruitment,
-        "link": links.entry_link(request, real),
         "codes": links.codes(real.protocol),
         "places": places,
         "early": recruitment.opens and now < recruitment.opens,

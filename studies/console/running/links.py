@@ -6,8 +6,7 @@ from urllib.parse import urlsplit
 
 from django.http import HttpRequest
 
-from studies.models import Cohort
-from studies.participation.pages.frame import entry_path
+from studies.participation.addresses import entry_path
 from studies.protocol import Protocol
 from studies.protocol.steps import Page, Questionnaire, Wait
 
@@ -19,14 +18,14 @@ class Code:
     otherwise: str = "None"
 
 
-def entry_link(request: HttpRequest, cohort: Cohort, *, for_panel: bool = True) -> str:
+def entry_link(request: HttpRequest, protocol: Protocol, pilot_key: str = "", *, for_panel: bool = True) -> str:
     """Joined by hand, because a panel finds its placeholders only if they are not percent-encoded."""
-    recruitment = cohort.protocol.recruitment
-    query = [f"key={cohort.key}"] if cohort.kind == Cohort.Kind.PILOT else []
+    recruitment = protocol.recruitment
+    query = [f"key={pilot_key}"] if pilot_key else []
     for name in recruitment.parameters if for_panel else ():
         placeholder = {"prolific": f"{{{{%{name}%}}}}", "sona": "%SURVEY_CODE%"}.get(recruitment.source, "")
         query.append(f"{name}={placeholder}")
-    return f"{request.build_absolute_uri(entry_path(cohort.protocol.slug))}?{'&'.join(query)}".removesuffix("?")
+    return f"{request.build_absolute_uri(entry_path(protocol.slug))}?{'&'.join(query)}".removesuffix("?")
 
 
 def is_loopback(request: HttpRequest) -> bool:

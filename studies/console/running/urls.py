@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from studies.console.running import controls, launch, monitor, participant, team
 from studies.lifecycle.monitoring.lists import SHEETS
@@ -13,7 +13,7 @@ participant_patterns = [
     path("new-link/", participant.reissue, name="reissue"),
 ]
 
-study_patterns = [
+study_patterns: list[URLPattern | URLResolver] = [
     path("launch/", launch.launch, name="launch"),
     path("launch/open/", launch.open_study, name="open"),
     path("launch/pilot/", launch.start_pilot, name="pilot"),

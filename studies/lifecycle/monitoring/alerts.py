@@ -8,6 +8,7 @@ from studies.lifecycle.monitoring.explained import ExplainedShare
 from studies.lifecycle.monitoring.progress import GroupCount
 from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Cohort
+from studies.newsroom.feed_health import feed_warnings
 
 SMALLEST_GAP = 4  # people; blocks alone leave a gap of one
 SMALLEST_RATIO = 0.8
@@ -48,7 +49,9 @@ def _imbalance(groups: list[GroupCount]) -> Iterator[Alert]:
 
 
 def _stale_feeds(roster: Roster) -> Iterator[Alert]:
-    yield from ()
+    if not roster.protocol.pool.size:  # a pool of fixed size takes in nothing new anyway
+        for warning in feed_warnings(roster.cohort.collection, roster.now):
+            yield Alert(warning, "Participants get no new stories from it. Its page is under Articles.")
 
 
 def _unexplained(share: ExplainedShare | None) -> Iterator[Alert]:

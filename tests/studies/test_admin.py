@@ -1,0 +1,79 @@
+import io
+import zipfile
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from studies.models import Study
+from studies.participation.cohorts import start_cohort
+from tests.support.running import find, person, text
+from tests.support.studies import cohort_with, make_cohort, make_study, reading
+from tests.support.visitor import joined
+
+USERS, STUDIES = "/admin/auth/user/", "/admin/studies/study/"
+PASSWORDS = {"password1": "a long enough phrase", "password2": "a long enough phrase"}
+
+
+def test_an_admin_makes_promotes_and_retires_an_account(admin_client, client):
+    admin_client.post(f"{USERS}add/", {"username": "ada", **PASSWORDS})
+    ada = User.objects.get(username="ada")
+    assert ada.check_password(PASSWORDS["password1"])
+    client.force_login(ada)
+    assert client.get(USERS).status_code == 302
+    admin_client.post(f"{USERS}{ada.pk}/change/", {"is_superuser": "on", "is_active": "on"})
+    assert client.get(USERS).status_code == 200
+    admin_client.post(f"{USERS}{ada.pk}/change/", {})
+    assert client.get("/console/account/").status_code == 302
+
+
+def test_an_admin_sets_a_password_without_ever_seeing_its_hash(admin_client, owner):
+    admin_client.post(f"{USERS}{owner.pk}/password/", {"usable_password": "true", **PASSWORDS})
+    owner.refresh_from_db()
+    assert owner.check_password(PASSWORDS["password1"])
+    page = text(admin_client.get(f"{USERS}{owner.pk}/change/"))
+    assert "md5" not in page
+    assert "permission" not in page
+
+
+def test_an_admin_cannot_lock_themselves_out(admin_client, admin_user):
+    admin_client.post(f"{USERS}{admin_user.pk}/change/", {})
+    assert admin_client.get(USERS).status_code == 200
+
+
+def test_nothing_in_the_admin_changes_or_deletes_a_study(admin_client, collection, owner):
+    study = make_cohort(owner=owner).study
+    assert set(admin.site._registry) == {User, Study}
+    for address in (f"{USERS}{owner.pk}/delete/", f"{STUDIES}{study.pk}/delete/", f"{STUDIES}add/"):
+        assert admin_client.post(address, {"post": "yes"}).status_code == 403
+    admin_client.post(STUDIES, {"action": "delete_selected", "_selected_action": study.pk, "post": "yes"})
+    admin_client.post(f"{STUDIES}{study.pk}/change/", {"slug": "changed"})
+    assert Study.objects.values_list("slug", "owner").get() == ("study", owner.pk)
+
+
+def test_an_admin_downloads_anyones_study_whole_or_in_part(admin_client, collection, owner):
+    cohort_with(reading(), owner=owner)
+    code = joined().read().participant.code
+    links = {link.text: link.get("href") for link in find(admin_client.get(STUDIES), "//td[@class='field-download']/a")}
+    files = {
+        name: admin_client.get(links[name], follow=True).getvalue() for name in ("Everything", "Ratings", "Clicks")
+    }
+    assert code.encode() in files["Clicks"]
+    assert b"points" in files["Ratings"]
+    assert "clicks.csv" in zipfile.ZipFile(io.BytesIO(files["Everything"])).namelist()
+
+
+def test_the_list_counts_real_participants_only_in_a_fixed_number_of_queries(admin_client, collection, owner):
+    cohort = make_cohort(owner=owner, title="<i>Title</i>")
+    person(cohort)
+    person(start_cohort(cohort.study, "pilot", timezone.now()))
+    with CaptureQueriesContext(connection) as few:
+        assert find(admin_client.get(STUDIES), "//td[@class='field-participants']/text()") == ["1"]
+    before = len(few)
+    for slug in "abc":
+        make_study(slug=slug, owner=owner)
+    with CaptureQueriesContext(connection) as many:
+        assert "<i>Title</i>" in text(admin_client.get(STUDIES))
+    assert len(many) == before
