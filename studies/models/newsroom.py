@@ -1,6 +1,7 @@
 """Articles, the feeds that bring them, and the clicks that were imported with them."""
 
 from html import unescape
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -23,6 +24,9 @@ class Collection(models.Model):
     def may_be_changed_by(self, user: User) -> bool:
         """Every researcher may read and use a collection. One without an owner is the admins' to change."""
         return user.is_superuser or self.owner_id == user.pk
+
+    def awaiting_pictures(self) -> "models.QuerySet[Article]":
+        return self.articles.filter(picture="", picture_problem="").exclude(picture_url="")
 
     def lock(self) -> None:
         """Call first in a transaction that writes articles, so that their ids commit in order."""
@@ -61,7 +65,7 @@ class Feed(models.Model):
         constraints = [models.UniqueConstraint(fields=["collection", "url"], name="one_feed_per_address")]
 
     def __str__(self) -> str:
-        return self.title or self.url
+        return self.title or urlsplit(self.url).hostname or ""
 
 
 class Article(models.Model):

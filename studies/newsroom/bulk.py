@@ -1,0 +1,45 @@
+"""Many rows at once, with the slow part done before the transaction, because participants wait on its lock."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db import connection, connections, models
+
+
+class BulkWrite:
+    """`bulk_create` and `bulk_update` turn values into SQL while they write, which takes several times as long."""
+
+    def __init__(self, model: type[models.Model], names: Sequence[str] = ()) -> None:
+        self.table = connection.ops.quote_name(model._meta.db_table)
+        fields = (field for field in model._meta.concrete_fields if not field.primary_key)
+        self.fields = [field for field in fields if not names or field.attname in names]
+        self.columns = [connection.ops.quote_name(str(field.column)) for field in self.fields]
+        self._defaults = [(field, field.attname, field.get_default()) for field in self.fields]
+        self._database = connections["default"]
+
+    def row(self, values: Mapping[str, Any]) -> list[Any]:
+        """Fields that `values` lacks get their defaults."""
+        return [
+            value if isinstance(value := values.get(name, default), str | int) else self._adapt(field, value)
+            for field, name, default in self._defaults
+        ]
+
+    def _adapt(self, field: "models.Field[Any, Any]", value: Any) -> Any:
+        return None if value is None else field.get_db_prep_save(value, self._database)
+
+    def insert(self, rows: Sequence[Sequence[Any]]) -> int:
+        """Skips those that a unique constraint says are there already, and returns how many were new."""
+        marks = ", ".join(["%s"] * len(self.columns))
+        sql = f"INSERT INTO {self.table} ({', '.join(self.columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+        return self._run(sql, rows)
+
+    def update(self, rows: Mapping[int, Sequence[Any]]) -> int:
+        changes = ", ".join(f"{column} = %s" for column in self.columns)
+        return self._run(f"UPDATE {self.table} SET {changes} WHERE id = %s", [(*row, pk) for pk, row in rows.items()])
+
+    def _run(self, sql: str, rows: Sequence[Sequence[Any]]) -> int:
+        if not rows:
+            return 0
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, rows)
+            return int(cursor.rowcount)

@@ -1,0 +1,107 @@
+"""A researcher's deliberate changes. Each keeps what it replaces, and is noted in the studies that it reaches."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import ProtectedError, QuerySet
+
+from studies.models import Article, ArticleRevision, Cohort, Collection, Study
+from studies.newsroom.bulk import BulkWrite
+from studies.newsroom.enrichment import keywords_of
+from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.markup import text_of
+from studies.newsroom.storing import CONTENT
+
+REVISED = (*CONTENT, "picture", "state")
+
+
+def existing_collection(name: str) -> Collection:
+    if collection := Collection.objects.filter(name=name).first():
+        return collection
+    names = ", ".join(Collection.objects.order_by("name").values_list("name", flat=True)[:20]) or "none"
+    raise NewsroomError(f"There is no collection named {name!r}. There are: {names}.")
+
+
+def live_cohorts(collection: Collection) -> QuerySet[Cohort]:
+    people = collection.cohorts.filter(kind__in=[Cohort.Kind.REAL, Cohort.Kind.PILOT])
+    return people.exclude(state=Cohort.State.CLOSED)
+
+
+def edit_articles(
+    collection: Collection, ids: Iterable[int], changes: dict[str, Any], editor: str, now: datetime
+) -> int:
+    """`changes` are cleaned values of the fields in REVISED. Returns how many articles they altered."""
+    with transaction.atomic():
+        collection.lock()
+        revisions, articles, touched = [], [], set()
+        for article in collection.articles.filter(pk__in=ids):
+            old = {name: getattr(article, name) for name in REVISED}
+            if changed := [name for name in REVISED if name in changes and changes[name] != old[name]]:
+                record = {"replaced_at": now, "editor": editor, "changed": "|".join(changed)}
+                revisions.append(ArticleRevision(article=article, **record, **old))
+                _apply(article, {name: changes[name] for name in changed}, collection.language)
+                articles.append(article)
+                touched.update(changed)
+        if articles:
+            ArticleRevision.objects.bulk_create(revisions)
+            collection.announce_changes()
+            keys = ", ".join(article.key for article in articles[:10]) + (", …" if len(articles) > 10 else "")
+            detail = f"{', '.join(sorted(touched))} of {counted(len(articles), 'article')}: {keys}"
+            for study in Study.objects.filter(pk__in=live_cohorts(collection).values("study")):
+                study.audit_log.create(time=now, actor=editor, action="changed articles", detail=detail)
+    return len(articles)
+
+
+def _apply(article: Article, changes: dict[str, Any], language: str) -> None:
+    new = {name: getattr(article, name) for name in ("title", "summary", "body")} | changes
+    if changes.keys() & {"title", "summary", "body"}:
+        changes["keywords"] = keywords_of(new["title"], new["summary"], text_of(new["body"]), language)
+    if "picture" in changes:  # or the one that they removed would be downloaded again
+        changes |= {"picture_url": "", "picture_problem": ""}
+    Article.objects.filter(pk=article.pk).update(**changes)
+
+
+def change_language(collection: Collection, language: str) -> None:
+    """Counts every article's keywords again."""
+    write = BulkWrite(Article, ["keywords"])
+    rows = {
+        pk: write.row({"keywords": keywords_of(title, summary, text_of(body), language)})
+        for pk, title, summary, body in collection.articles.values_list("id", "title", "summary", "body").iterator()
+    }
+    with transaction.atomic():
+        if live_cohorts(collection).exists():
+            raise NewsroomError("The language cannot change while a study is reading this collection.")
+        collection.language = language
+        collection.save(update_fields=["language"])
+        write.update(rows)
+        collection.announce_changes()
+
+
+def delete_articles(collection: Collection, ids: Iterable[int]) -> int:
+    with transaction.atomic():
+        collection.lock()
+        # Recorded evidence names articles by id, with no key that would protect them.
+        if collection.cohorts.exclude(kind=Cohort.Kind.PREVIEW).exists():
+            raise NewsroomError("A study has used this collection, so its articles cannot be deleted. Hide them.")
+        try:
+            _, deleted = collection.articles.filter(pk__in=ids).delete()
+        except ProtectedError as error:
+            raise NewsroomError("A study's preview uses some of these articles. Hide them instead.") from error
+        if deleted:
+            collection.announce_changes()
+    return deleted.get(Article._meta.label, 0)
+
+
+def is_in_use(collection: Collection) -> bool:
+    return collection.cohorts.exists() or Study.objects.filter(design__collection=collection.name).exists()
+
+
+def delete_collection(collection: Collection) -> None:
+    with transaction.atomic():
+        collection.lock()
+        if is_in_use(collection):
+            raise NewsroomError(f"{collection} cannot be deleted, because a study uses it.")
+        collection.articles.only("id").delete()  # without loading their texts
+        collection.delete()

@@ -1,0 +1,146 @@
+"""Rows of a table, checked and cleaned into articles that are not yet stored."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from recommender.tabular import Problem, Table, parse_times
+from studies.models import Article
+from studies.newsroom.errors import NewsroomError
+from studies.newsroom.feed_formats import FeedTable
+from studies.newsroom.markup import clean_body, describe, one_line, plain, printable, web_address
+from studies.newsroom.options import Options, Progress, no_progress
+
+LONGEST = {"title": 500, "category": 100, "summary": 10_000, "body": 1_000_000}
+NO_VALUE = {"", "-", "n/a", "na", "nan", "null", "none", "#n/a", "[]"}
+
+
+@dataclass
+class Draft:
+    line: int
+    key: str
+    values: dict[str, Any]  # Article's fields, only those that the row gives
+    picture_path: str = ""
+    verbatim: bool = False  # one of our own exports, which is complete as it stands
+
+
+@dataclass
+class Batch:
+    file: str
+    drafts: list[Draft] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    repeats: int = 0
+    language: str = ""
+    is_feed: bool = False
+
+
+def zone_named(name: str) -> ZoneInfo:
+    if name != "UTC" and name not in available_timezones():
+        raise NewsroomError(f"{name!r} is not a time zone. Name one such as Europe/Rome or UTC.")
+    return ZoneInfo(name)
+
+
+def draft_articles(table: Table, options: Options, progress: Progress = no_progress, limit: int | None = None) -> Batch:
+    batch = Batch(table.file, problems=list(table.problems), is_feed=isinstance(table, FeedTable))
+    dates, bad_dates = _dates(table, options)
+    if not batch.is_feed:  # a feed's item is better undated than lost
+        batch.problems += bad_dates
+    refused = {problem.line for problem in bad_dates if not batch.is_feed}
+    by_key: dict[str, Draft] = {}
+    for done, ((line, row), date) in enumerate(islice(zip(table.rows(), dates, strict=True), limit)):
+        progress(done, len(dates))
+        if date is None and line in refused:
+            continue
+        try:
+            draft = _draft(line, {name: printable(cell) for name, cell in row.items()}, date, options)
+        except ValueError as error:
+            batch.problems.append(Problem(table.file, line, str(error)))
+            continue
+        first = by_key.setdefault(draft.key, draft)
+        if first is not draft and first.values == draft.values:
+            batch.repeats += 1
+        elif first is not draft:
+            same = f"id {draft.key!r}" if row.get("id") else "link" if "url" in draft.values else "headline and date"
+            message = f"the same {same} as line {first.line}, but other content; give each article its own id"
+            batch.problems.append(Problem(table.file, line, message))
+    batch.drafts = list(by_key.values())
+    batch.language = next(iter(Counter(filter(None, table.columns.get("language", ()))).most_common(1)), ("",))[0]
+    return batch
+
+
+def _dates(table: Table, options: Options) -> tuple[list[datetime | None], list[Problem]]:
+    if "published" not in table.columns:
+        return [None] * len(table.lines), []
+    cells = [_unless_empty(cell) for cell in table.columns["published"]]
+    times = parse_times(
+        Table(table.file, table.lines, {"published": cells}),
+        "published",
+        date_order=options.date_order,
+        zone=zone_named(options.time_zone),
+        option=options.name_of("date-order"),
+    )
+    return [moment and moment + options.shift for moment in times.moments()], times.problems
+
+
+def _draft(line: int, row: dict[str, str], published: datetime | None, options: Options) -> Draft:
+    for name, longest in LONGEST.items():
+        if len(row.get(name, "")) > longest:
+            raise ValueError(f"the {name} has {len(row[name]):,} characters; the limit is {longest:,}")
+    verbatim = row.get("verbatim", "").lower() == "true"
+    text = one_line if verbatim else plain
+    link, picture = (_unless_empty(row.get(name, "")) for name in ("url", "picture"))
+    if link and not web_address(link):
+        raise ValueError(f"the link {link[:60]!r} is not a web address starting with http:// or https://")
+    state = row.get("visibility", "").lower()
+    values = {
+        "title": text(row["title"]),
+        "summary": text(_unless_empty(row.get("summary", ""))),
+        "body": clean_body(_unless_empty(row.get("body", ""))),
+        "category": options.category or text(_unless_empty(row.get("category", ""))),
+        "locations": split_places(row.get("locations", "")),
+        "published": published,
+        "url": web_address(link),
+        "source": describe(text(_unless_empty(row.get("source", ""))) or options.source, 195),
+        "licence": describe(text(_unless_empty(row.get("licence", ""))) or options.licence, 195),
+        "picture_url": web_address(picture),
+        "state": state if state in Article.State.values else "",
+    }
+    if not values["title"]:
+        raise ValueError("no headline")
+    path = "" if values["picture_url"] else picture
+    given = {name: value for name, value in values.items() if value}
+    return Draft(line, _key(one_line(row.get("id", "")), given), given, path, verbatim)
+
+
+def _unless_empty(cell: str) -> str:
+    """R, pandas and Excel each have their own word for an empty cell."""
+    return "" if len(cell) < 5 and cell.lower() in NO_VALUE else cell
+
+
+def _key(given_id: str, values: dict[str, Any]) -> str:
+    """What makes it the same article in the next import: its id, its link, or its headline with its date or text."""
+    key = given_id or values.get("url", "")
+    if key and len(key) <= 500:
+        return key
+    key = key or f"{values['title']}\n{values.get('published') or values.get('body') or values.get('summary')}"
+    return hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
+def split_places(cell: str) -> list[str]:
+    """Commas separate places only where no stronger mark does, so "Paris, Texas; Rome" is two."""
+    cell = _unless_empty(cell.strip())
+    try:
+        names = json.loads(cell) if cell.startswith('["') else None
+    except ValueError:
+        names = None
+    if names is None and re.fullmatch(r"""\[['"].*['"]\]""", cell):  # a list as Python prints it
+        names = re.split(r"""['"], ?['"]""", cell[2:-2])
+    if names is None:
+        names = re.split(r"[;|\n]" if re.search(r"[;|\n]", cell) else ",", cell)
+    return list(dict.fromkeys(place for name in names if (place := one_line(printable(str(name)))[:100])))

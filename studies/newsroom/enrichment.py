@@ -1,0 +1,41 @@
+"""What an article needs and its source did not give: a description, keywords and places."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pycountry
+
+from recommender.text import keywords
+from studies.newsroom.markup import describe, text_of
+from studies.newsroom.places import PlaceFinder
+
+
+def language_code(text: str) -> str:
+    """The two-letter code in "de", "de-AT" or "German", or nothing."""
+    name = text.strip().replace("_", "-").partition("-")[0]
+    found = pycountry.languages.get(alpha_2=name) or pycountry.languages.get(name=name)
+    return str(getattr(found, "alpha_2", ""))
+
+
+def keywords_of(title: str, summary: str, text: str, language: str) -> dict[str, int]:
+    return keywords(f"{title}\n{_whole(summary, text)}", language)
+
+
+def _whole(summary: str, text: str) -> str:
+    """A description that was cut from the text must not count twice."""
+    return text if summary[:60].rstrip("…") in " ".join(text[:600].split()) else f"{summary}\n{text}"
+
+
+class Enricher:
+    def __init__(self, language: str, known_places: Iterable[str], find_places: bool = True) -> None:
+        self.language = language
+        self.places = PlaceFinder(language, known_places) if find_places else None
+
+    def complete(self, values: dict[str, Any], verbatim: bool = False) -> dict[str, Any]:
+        title, summary, text = values["title"], values.get("summary", ""), text_of(values.get("body", ""))
+        added: dict[str, Any] = {"keywords": keywords_of(title, summary, text, self.language)}
+        if not summary and not verbatim:
+            added["summary"] = describe(text)
+        if self.places and not values.get("locations") and not verbatim:
+            added["locations"] = self.places.find(title, _whole(summary, text))
+        return values | added

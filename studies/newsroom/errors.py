@@ -1,0 +1,30 @@
+"""How the newsroom says no."""
+
+from collections.abc import Sequence
+
+from recommender.tabular import Problem
+from studies.models import JobError
+
+PROBLEMS_LISTED = 50
+
+
+class NewsroomError(JobError):
+    """Nothing was changed. The message names the cause and is meant for the researcher."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(problems: Sequence[Problem]) -> str:
+    lines = [str(problem) for problem in sorted(problems)[:PROBLEMS_LISTED]]
+    if len(problems) > PROBLEMS_LISTED:
+        lines.append(f"… and {len(problems) - PROBLEMS_LISTED:,} more.")
+    return "\n".join(lines)
+
+
+def bad_rows(problems: Sequence[Problem], option: str) -> NewsroomError:
+    return NewsroomError(
+        f"Nothing was imported, because of {counted(len(problems), 'bad row')}. "
+        f"Mend the file, or use {option} to import the rest.\n{listed(problems)}"
+    )

@@ -1,0 +1,123 @@
+"""Import articles from a file or an address: all of them or none, and repeatable."""
+
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from recommender.tabular import Table, TableError
+from studies.models import Collection, Feed
+from studies.newsroom import fetching, wikinews
+from studies.newsroom.drafts import draft_articles
+from studies.newsroom.enrichment import language_code
+from studies.newsroom.errors import NewsroomError, bad_rows, counted
+from studies.newsroom.formats import MAX_FILE_BYTES, check_size, read_articles
+from studies.newsroom.full_text import add_full_text
+from studies.newsroom.markup import one_line
+from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.pictures import attach_local_pictures, download_ahead
+from studies.newsroom.storing import Report, plan_import, store
+
+DEFAULTS = Options()
+FEED_PICTURE_SECONDS = 30
+
+
+def import_file(
+    path: str | Path, collection: str, options: Options = DEFAULTS, progress: Progress = no_progress
+) -> Report:
+    """The collection is made if there is none of that name. Pictures at web addresses are left to be downloaded."""
+    path = Path(path)
+    table = read_file(path, options)
+    return import_table(table, collection_named(collection), replace(options, picture_folder=path.parent), progress)
+
+
+def import_source(source: str, name: str, options: Options, progress: Progress = no_progress) -> Report:
+    """`source` is a path, a web address or the word wikinews."""
+    if wikinews.is_wikinews(source):
+        table = read_new_wikinews(collection_named(name), progress)
+    elif "://" in source:
+        table = read_fetched(fetching.fetch(source, MAX_FILE_BYTES, seconds=120), options)
+    else:
+        return import_file(source, name, options, progress)
+    return import_table(table, collection_named(name), options, progress)
+
+
+def read_file(path: Path, options: Options, address: str = "") -> Table:
+    name = path.name
+    try:
+        check_size(path.stat().st_size, name)
+        return read_articles(path.read_bytes(), name, options.columns, address)
+    except OSError as error:
+        raise NewsroomError(f"{name} cannot be read: {error.strerror}.") from error
+    except TableError as error:
+        raise NewsroomError(str(error)) from error
+
+
+def read_new_wikinews(collection: Collection, progress: Progress) -> Table:
+    keys = (
+        collection.articles.filter(key__startswith="wikinews:").values_list("key", flat=True) if collection.pk else ()
+    )
+    return wikinews.read_wikinews(set(keys), progress)
+
+
+def read_fetched(fetched: fetching.Fetched, options: Options) -> Table:
+    address = urlsplit(fetched.url)
+    name = unquote(f"{address.hostname}{address.path}").rstrip("/")
+    try:
+        return read_articles(fetched.data, name, options.columns, fetched.url)
+    except TableError as error:
+        raise NewsroomError(str(error)) from error
+
+
+def collection_named(name: str) -> Collection:
+    """The stored one, or a new one that is saved along with its first articles."""
+    name = one_line(name)
+    if not 0 < len(name) <= 100:
+        raise NewsroomError("A collection's name has 1 to 100 characters.")
+    return Collection.objects.filter(name=name).first() or Collection(name=name)
+
+
+def import_table(
+    table: Table, collection: Collection, options: Options, progress: Progress = no_progress, feed: Feed | None = None
+) -> Report:
+    _check(collection, options)
+    try:
+        batch = draft_articles(table, options, _part(progress, 0, 25))
+    except TableError as error:
+        raise NewsroomError(str(error)) from error
+    notes = _note("no picture", attach_local_pictures(batch.drafts, options))
+    plan = plan_import(collection, batch, options, feed)
+    if plan.problems and not (options.skip_bad_rows or batch.is_feed):
+        raise bad_rows(plan.problems, options.name_of("skip-bad-rows"))
+    if not batch.drafts and not (batch.is_feed and (feed or collection.pk)):
+        raise NewsroomError(f"{table.file} has no {'usable ' if plan.problems else ''}articles.")
+    language = language_code(options.language or batch.language)
+    if collection.pk is None:
+        collection.language = language or "en"
+    elif language and language != language_code(collection.language):
+        notes.append(f"The source is in {language!r}, but the collection's keywords are in {collection.language!r}.")
+    if options.full_text:
+        notes += _note("only the source's own text", add_full_text(plan.new, _part(progress, 25, 70)))
+    if feed:
+        download_ahead(plan.new, FEED_PICTURE_SECONDS)
+    report = store(collection, plan, options, _part(progress, 70 if options.full_text else 25, 97), feed)
+    report.notes = notes
+    return report
+
+
+def _check(collection: Collection, options: Options) -> None:
+    language = language_code(options.language)
+    if options.language and not language:
+        raise NewsroomError(f"{options.language!r} is not a language. Give a code such as en, de or it.")
+    if language and collection.pk and language != language_code(collection.language):
+        raise NewsroomError(f"{collection} is in {collection.language!r}. Change that in its settings in the console.")
+    if len(options.category) > 100:
+        raise NewsroomError("A category's name has at most 100 characters.")
+
+
+def _note(lack: str, failures: list[str]) -> list[str]:
+    return [f"{counted(len(failures), 'article')} came with {lack}. The first: {failures[0]}"] if failures else []
+
+
+def _part(progress: Progress, start: int, end: int) -> Progress:
+    """One stage's share of the whole, in per cent."""
+    return lambda done, total: progress(start + (end - start) * done // max(total, 1), 100)

@@ -1,0 +1,36 @@
+"""What a researcher can choose about an import."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+
+from recommender.tabular import DateOrder
+
+Progress = Callable[[int, int], None]
+
+
+def no_progress(done: int, total: int) -> None:
+    """For callers that show none."""
+
+
+@dataclass(frozen=True)
+class Options:
+    columns: dict[str, str] = field(default_factory=dict)  # a field's header where it is unusual; "" ignores the field
+    date_order: DateOrder | None = None
+    time_zone: str = "UTC"  # of times that name none
+    shift: timedelta = timedelta()  # added to every date
+    skip_bad_rows: bool = False
+    language: str = ""  # of a new collection
+    category: str = ""  # replaces the articles' own
+    source: str = ""  # for articles that name none
+    licence: str = ""  # likewise
+    find_places: bool = True
+    full_text: bool = False
+    pictures: bool = True
+    picture_folder: Path | None = None  # where pictures named by a path are; never set for an upload
+    in_console: bool = False
+
+    def name_of(self, option: str) -> str:
+        """What a message should call an option: its flag, or its label in the console."""
+        return f"“{option.replace('-', ' ').capitalize()}”" if self.in_console else f"--{option}"

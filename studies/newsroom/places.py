@@ -1,0 +1,66 @@
+"""Find the places that an article is about, by matching its capitalised words against a gazetteer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from studies.newsroom.gazetteer import Place, gazetteer
+
+MOST_PLACES = 4
+LEAD_CHARACTERS = 400
+READ_CHARACTERS = 3000
+# A mention counts for more in the headline and the lead; passing ones further down must add up to be enough.
+HEADLINE, LEAD, REST, ENOUGH = 3.0, 2.0, 0.5, 2.0
+SHARE_OF_FIRST = 0.25
+CAPITAL = re.compile(r"(?<!\w)(?:(?:[A-Z]\.){2,}|[^\Wa-z\d_]\w*)")
+NAME_GOES_ON = re.compile(r" [A-Z][a-z]")
+
+
+class PlaceFinder:
+    def __init__(self, language: str, known: Iterable[str] = ()) -> None:
+        """`known` are the places of the collection's other articles, which may be local or invented."""
+        self.places = dict(gazetteer(language))
+        for name in set(known):
+            place = self.places.get(name)
+            if place is None or place.is_adjective:
+                self.places[name] = Place(name)
+            elif place.name != name:  # they spell it their own way, and one place must not become two
+                renamed = {key: old._replace(name=name) for key, old in self.places.items() if old.name == place.name}
+                within = {
+                    key: old._replace(within=name) for key, old in self.places.items() if old.within == place.name
+                }
+                self.places |= renamed | within
+        self.by_first_word: dict[str, list[str]] = {}
+        for name in sorted(self.places, key=len, reverse=True):
+            if first := CAPITAL.match(name):
+                self.by_first_word.setdefault(first[0], []).append(name)
+
+    def knows(self, name: str) -> bool:
+        return name in self.places and not self.places[name].is_adjective
+
+    def find(self, title: str, text: str) -> list[str]:
+        scores: Counter[str] = Counter()
+        mentions = [(place, HEADLINE) for _, place in self._mentions(title)]
+        mentions += [
+            (place, LEAD if position < LEAD_CHARACTERS else REST)
+            for position, place in self._mentions(text[:READ_CHARACTERS])
+        ]
+        for place, weight in mentions:
+            for name in filter(None, (place.within, place.name)):
+                scores[name] += weight / 2 if place.is_adjective else weight  # type: ignore[assignment]
+        best = scores.most_common(MOST_PLACES)
+        return [name for name, score in best if score >= max(ENOUGH, SHARE_OF_FIRST * best[0][1])]
+
+    def _mentions(self, text: str) -> Iterator[tuple[int, Place]]:
+        taken = 0
+        for word in CAPITAL.finditer(text):
+            names, start = self.by_first_word.get(word[0]), word.start()
+            if not names or start < taken:
+                continue
+            for name in names:  # longest first, so that New Mexico is not Mexico
+                end = start + len(name)
+                if text.startswith(name, start) and not text[end : end + 1].isalnum():
+                    place, taken = self.places[name], end
+                    if place.name and not (place.within and NAME_GOES_ON.match(text, end)):  # as in Washington Post
+                        yield start, place
+                    break

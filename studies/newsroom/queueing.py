@@ -1,0 +1,32 @@
+"""Ask the job runner for a refresh or for pictures, once however often it is asked."""
+
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from studies.models import Collection, Feed, Job
+
+
+def queue_refresh(feed: Feed, owner: User | None, now: datetime) -> Job:
+    with transaction.atomic():
+        Feed.objects.filter(pk=feed.pk).update(queued_at=now)  # also the row lock
+        job = Job.objects.filter(
+            kind="refresh-feed", arguments__feed=feed.pk, state__in=[Job.State.WAITING, Job.State.RUNNING]
+        ).first()
+        if job is None:
+            title = f"Refresh the feed {feed}"
+            return Job.objects.create(kind="refresh-feed", title=title, arguments={"feed": feed.pk}, owner=owner)
+        if owner:  # so that they may watch it
+            Job.objects.filter(pk=job.pk, owner=None).update(owner=owner)
+        return job
+
+
+def queue_pictures(collection: Collection, owner: User | None) -> int:
+    """Returns how many pictures are awaited."""
+    awaited = collection.awaiting_pictures().count()
+    queued = Job.objects.filter(kind="fetch-pictures", arguments__collection=collection.pk, state=Job.State.WAITING)
+    if awaited and not queued.exists():
+        title = f"Download pictures for {collection}"
+        Job.objects.create(kind="fetch-pictures", title=title, arguments={"collection": collection.pk}, owner=owner)
+    return awaited
