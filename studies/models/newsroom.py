@@ -1,6 +1,7 @@
 """Articles, the feeds that bring them, and the clicks that were imported with them."""
 
 from html import unescape
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -8,6 +9,11 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import F
 from django.utils.html import strip_tags
+
+if TYPE_CHECKING:
+    from studies.models.study import Cohort
+
+CONTENT = ("title", "summary", "body", "category", "locations", "published", "source", "url", "licence")
 
 
 class Collection(models.Model):
@@ -24,6 +30,9 @@ class Collection(models.Model):
     def may_be_changed_by(self, user: User) -> bool:
         """Every researcher may read and use a collection. One without an owner is the admins' to change."""
         return user.is_superuser or self.owner_id == user.pk
+
+    def live_cohorts(self) -> "models.QuerySet[Cohort]":
+        return self.cohorts.filter(kind__in=["real", "pilot"]).exclude(state="closed")
 
     def awaiting_pictures(self) -> "models.QuerySet[Article]":
         return self.articles.filter(picture="", picture_problem="").exclude(picture_url="")
@@ -43,6 +52,8 @@ class Collection(models.Model):
 
 class Feed(models.Model):
     """A subscription, which the job runner refreshes."""
+
+    SHORTEST_MINUTES, LONGEST_MINUTES = 5, 7 * 24 * 60
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="feeds")
     url = models.URLField(max_length=2000)

@@ -1,18 +1,19 @@
 """A researcher's deliberate changes. Each keeps what it replaces, and is noted in the studies that it reaches."""
 
+import hashlib
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import ProtectedError, QuerySet
+from django.db.models import ProtectedError
 
 from studies.models import Article, ArticleRevision, Cohort, Collection, Study
+from studies.models.newsroom import CONTENT
 from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.enrichment import keywords_of
 from studies.newsroom.errors import NewsroomError, counted
 from studies.newsroom.markup import text_of
-from studies.newsroom.storing import CONTENT
 
 REVISED = (*CONTENT, "picture", "state")
 
@@ -24,9 +25,9 @@ def existing_collection(name: str) -> Collection:
     raise NewsroomError(f"There is no collection named {name!r}. There are: {names}.")
 
 
-def live_cohorts(collection: Collection) -> QuerySet[Cohort]:
-    people = collection.cohorts.filter(kind__in=[Cohort.Kind.REAL, Cohort.Kind.PILOT])
-    return people.exclude(state=Cohort.State.CLOSED)
+def version_of(article: Article) -> str:
+    """Differs after any change, so that an edit cannot overwrite one that its author has not seen."""
+    return hashlib.sha256(repr([getattr(article, name) for name in REVISED]).encode()).hexdigest()[:16]
 
 
 def edit_articles(
@@ -49,7 +50,7 @@ def edit_articles(
             collection.announce_changes()
             keys = ", ".join(article.key for article in articles[:10]) + (", …" if len(articles) > 10 else "")
             detail = f"{', '.join(sorted(touched))} of {counted(len(articles), 'article')}: {keys}"
-            for study in Study.objects.filter(pk__in=live_cohorts(collection).values("study")):
+            for study in Study.objects.filter(pk__in=collection.live_cohorts().values("study")):
                 study.audit_log.create(time=now, actor=editor, action="changed articles", detail=detail)
     return len(articles)
 
@@ -71,7 +72,7 @@ def change_language(collection: Collection, language: str) -> None:
         for pk, title, summary, body in collection.articles.values_list("id", "title", "summary", "body").iterator()
     }
     with transaction.atomic():
-        if live_cohorts(collection).exists():
+        if collection.live_cohorts().exists():
             raise NewsroomError("The language cannot change while a study is reading this collection.")
         collection.language = language
         collection.save(update_fields=["language"])

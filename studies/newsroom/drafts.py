@@ -1,8 +1,6 @@
 """Rows of a table, checked and cleaned into articles that are not yet stored."""
 
 import hashlib
-import json
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,11 +12,19 @@ from recommender.tabular import Problem, Table, parse_times
 from studies.models import Article
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feed_formats import FeedTable
-from studies.newsroom.markup import clean_body, describe, one_line, plain, printable, web_address
+from studies.newsroom.markup import (
+    clean_body,
+    describe,
+    one_line,
+    plain,
+    printable,
+    split_places,
+    unless_empty,
+    web_address,
+)
 from studies.newsroom.options import Options, Progress, no_progress
 
 LONGEST = {"title": 500, "category": 100, "summary": 10_000, "body": 1_000_000}
-NO_VALUE = {"", "-", "n/a", "na", "nan", "null", "none", "#n/a", "[]"}
 
 
 @dataclass
@@ -77,7 +83,7 @@ def draft_articles(table: Table, options: Options, progress: Progress = no_progr
 def _dates(table: Table, options: Options) -> tuple[list[datetime | None], list[Problem]]:
     if "published" not in table.columns:
         return [None] * len(table.lines), []
-    cells = [_unless_empty(cell) for cell in table.columns["published"]]
+    cells = [unless_empty(cell) for cell in table.columns["published"]]
     times = parse_times(
         Table(table.file, table.lines, {"published": cells}),
         "published",
@@ -94,20 +100,20 @@ def _draft(line: int, row: dict[str, str], published: datetime | None, options: 
             raise ValueError(f"the {name} has {len(row[name]):,} characters; the limit is {longest:,}")
     verbatim = row.get("verbatim", "").lower() == "true"
     text = one_line if verbatim else plain
-    link, picture = (_unless_empty(row.get(name, "")) for name in ("url", "picture"))
+    link, picture = (unless_empty(row.get(name, "")) for name in ("url", "picture"))
     if link and not web_address(link):
         raise ValueError(f"the link {link[:60]!r} is not a web address starting with http:// or https://")
     state = row.get("visibility", "").lower()
     values = {
         "title": text(row["title"]),
-        "summary": text(_unless_empty(row.get("summary", ""))),
-        "body": clean_body(_unless_empty(row.get("body", ""))),
-        "category": options.category or text(_unless_empty(row.get("category", ""))),
+        "summary": text(unless_empty(row.get("summary", ""))),
+        "body": clean_body(unless_empty(row.get("body", ""))),
+        "category": options.category or text(unless_empty(row.get("category", ""))),
         "locations": split_places(row.get("locations", "")),
         "published": published,
         "url": web_address(link),
-        "source": describe(text(_unless_empty(row.get("source", ""))) or options.source, 195),
-        "licence": describe(text(_unless_empty(row.get("licence", ""))) or options.licence, 195),
+        "source": describe(text(unless_empty(row.get("source", ""))) or options.source, 195),
+        "licence": describe(text(unless_empty(row.get("licence", ""))) or options.licence, 195),
         "picture_url": web_address(picture),
         "state": state if state in Article.State.values else "",
     }
@@ -118,11 +124,6 @@ def _draft(line: int, row: dict[str, str], published: datetime | None, options: 
     return Draft(line, _key(one_line(row.get("id", "")), given), given, path, verbatim)
 
 
-def _unless_empty(cell: str) -> str:
-    """R, pandas and Excel each have their own word for an empty cell."""
-    return "" if len(cell) < 5 and cell.lower() in NO_VALUE else cell
-
-
 def _key(given_id: str, values: dict[str, Any]) -> str:
     """What makes it the same article in the next import: its id, its link, or its headline with its date or text."""
     key = given_id or values.get("url", "")
@@ -130,17 +131,3 @@ def _key(given_id: str, values: dict[str, Any]) -> str:
         return key
     key = key or f"{values['title']}\n{values.get('published') or values.get('body') or values.get('summary')}"
     return hashlib.sha256(key.encode()).hexdigest()[:16]
-
-
-def split_places(cell: str) -> list[str]:
-    """Commas separate places only where no stronger mark does, so "Paris, Texas; Rome" is two."""
-    cell = _unless_empty(cell.strip())
-    try:
-        names = json.loads(cell) if cell.startswith('["') else None
-    except ValueError:
-        names = None
-    if names is None and re.fullmatch(r"""\[['"].*['"]\]""", cell):  # a list as Python prints it
-        names = re.split(r"""['"], ?['"]""", cell[2:-2])
-    if names is None:
-        names = re.split(r"[;|\n]" if re.search(r"[;|\n]", cell) else ",", cell)
-    return list(dict.fromkeys(place for name in names if (place := one_line(printable(str(name)))[:100])))

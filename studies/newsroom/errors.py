@@ -1,9 +1,12 @@
 """How the newsroom says no."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from recommender.tabular import Problem
 from studies.models import JobError
+
+if TYPE_CHECKING:  # the console loads this module with its URLs, and the table reader is heavy
+    from recommender.tabular import Problem
 
 PROBLEMS_LISTED = 50
 
@@ -16,14 +19,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(problems: Sequence[Problem]) -> str:
+def listed(problems: "Sequence[Problem]") -> str:
     lines = [str(problem) for problem in sorted(problems)[:PROBLEMS_LISTED]]
     if len(problems) > PROBLEMS_LISTED:
         lines.append(f"… and {len(problems) - PROBLEMS_LISTED:,} more.")
     return "\n".join(lines)
 
 
-def bad_rows(problems: Sequence[Problem], option: str) -> NewsroomError:
+def bad_rows(problems: "Sequence[Problem]", option: str) -> NewsroomError:
     return NewsroomError(
         f"Nothing was imported, because of {counted(len(problems), 'bad row')}. "
         f"Mend the file, or use {option} to import the rest.\n{listed(problems)}"

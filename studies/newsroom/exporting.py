@@ -8,7 +8,7 @@ from pathlib import Path
 from django.conf import settings
 
 from studies.models import Collection
-from studies.newsroom.storing import CONTENT
+from studies.models.newsroom import CONTENT
 
 
 def article_lines(collection: Collection, picture_folder: str = "") -> Iterator[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from recommender.tabular import SPREADSHEETS, Problem, Table, TableError, match_headers, parse_table
 from studies.newsroom.feed_formats import FeedTable, is_json_feed, read_json_feed, read_xml_feed
+from studies.newsroom.options import MAX_FILE_BYTES
 
-MAX_FILE_BYTES = 300 * 2**20
 MAX_ARTICLES = 250_000
 
 # Each field's usual headers, best first. Case, spaces and punctuation do not matter.
@@ -176,9 +176,7 @@ def _cell(value: Any, field: str) -> str:
 
 def _read_mind(text: str, file: str) -> Table:
     """MIND's news.tsv has no header and no quoting. Its entities of type G are places."""
-    names = {"id": "News ID", "category": "Category", "title": "Title", "summary": "Abstract", "url": "URL"}
-    table = Table(file, [], {field: [] for field in [*names, "locations"]})
-    table.headed = names | {"locations": "Entities"}
+    table = Table(file, [], {field: [] for field in ("id", "category", "title", "summary", "url", "locations")})
     for number, line in _numbered_lines(text):
         cells = [cell.strip() for cell in line.split("\t")]
         if len(cells) < 6 or any(cells[8:]):
@@ -190,10 +188,3 @@ def _read_mind(text: str, file: str) -> Table:
         for column, value in zip(table.columns.values(), values, strict=True):
             column.append(value)
     return table
-
-
-def decode_text(data: bytes, file: str) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise TableError(f"{file} is not valid UTF-8 at byte {error.start}. Save it as UTF-8.") from error

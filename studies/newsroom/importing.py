@@ -7,13 +7,13 @@ from urllib.parse import unquote, urlsplit
 from recommender.tabular import Table, TableError
 from studies.models import Collection, Feed
 from studies.newsroom import fetching, wikinews
-from studies.newsroom.drafts import draft_articles
+from studies.newsroom.drafts import Batch, draft_articles
 from studies.newsroom.enrichment import language_code
 from studies.newsroom.errors import NewsroomError, bad_rows, counted
-from studies.newsroom.formats import MAX_FILE_BYTES, check_size, read_articles
+from studies.newsroom.formats import check_size, read_articles
 from studies.newsroom.full_text import add_full_text
 from studies.newsroom.markup import one_line
-from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.options import MAX_FILE_BYTES, Options, Progress, no_progress
 from studies.newsroom.pictures import attach_local_pictures, download_ahead
 from studies.newsroom.storing import Report, plan_import, store
 
@@ -90,11 +90,11 @@ def import_table(
         raise bad_rows(plan.problems, options.name_of("skip-bad-rows"))
     if not batch.drafts and not (batch.is_feed and (feed or collection.pk)):
         raise NewsroomError(f"{table.file} has no {'usable ' if plan.problems else ''}articles.")
-    language = language_code(options.language or batch.language)
     if collection.pk is None:
-        collection.language = language or "en"
-    elif language and language != language_code(collection.language):
-        notes.append(f"The source is in {language!r}, but the collection's keywords are in {collection.language!r}.")
+        collection.language = language_code(options.language or batch.language) or "en"
+        notes.append(f"The collection is new, and its keywords follow the language {collection.language!r}.")
+    elif note := language_note(collection, batch):
+        notes.append(note)
     if options.full_text:
         notes += _note("only the source's own text", add_full_text(plan.new, _part(progress, 25, 70)))
     if feed:
@@ -102,6 +102,13 @@ def import_table(
     report = store(collection, plan, options, _part(progress, 70 if options.full_text else 25, 97), feed)
     report.notes = notes
     return report
+
+
+def language_note(collection: Collection, batch: Batch) -> str:
+    language = language_code(batch.language)
+    if language in ("", language_code(collection.language)):
+        return ""
+    return f"The source says that it is in {language!r}, but keywords follow the collection's {collection.language!r}."
 
 
 def _check(collection: Collection, options: Options) -> None:

@@ -1,6 +1,7 @@
-"""Other people's HTML and plain text, made safe to print."""
+"""Other people's HTML, plain text and links, made safe to print."""
 
 import html
+import json
 import re
 import unicodedata
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ import nh3
 
 SUMMARY_LENGTH = 220
 SHORTEST_SUMMARY = 80
+NO_VALUE = {"", "-", "n/a", "na", "nan", "null", "none", "#n/a", "[]"}
 BLOCKS = {"p", "h2", "h3", "h4", "ul", "ol", "blockquote", "pre", "table"}
 # No links: one click would take a participant out of the study, with the reading clock still running.
 ALLOWED = BLOCKS | {"br", "li", "em", "strong", "b", "i", "sub", "sup", "code", "thead", "tbody", "tr", "th", "td"}
@@ -92,3 +94,22 @@ def web_address(text: str) -> str:
 def _unescape(text: str) -> str:
     """Only entities with their semicolon: html.unescape alone would spoil "R&D&copy" or a link's "&section=2"."""
     return ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def split_places(cell: str) -> list[str]:
+    """Commas separate places only where no stronger mark does, so "Paris, Texas; Rome" is two."""
+    cell = unless_empty(cell.strip())
+    try:
+        names = json.loads(cell) if cell.startswith('["') else None
+    except ValueError:
+        names = None
+    if names is None and re.fullmatch(r"""\[['"].*['"]\]""", cell):  # a list as Python prints it
+        names = re.split(r"""['"], ?['"]""", cell[2:-2])
+    if names is None:
+        names = re.split(r"[;|\n]" if re.search(r"[;|\n]", cell) else ",", cell)
+    return list(dict.fromkeys(place for name in names if (place := one_line(printable(str(name)))[:100])))
+
+
+def unless_empty(cell: str) -> str:
+    """R, pandas and Excel each have their own word for an empty cell."""
+    return "" if len(cell) < 5 and cell.lower() in NO_VALUE else cell

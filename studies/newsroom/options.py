@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
+from typing import Literal
 
-from recommender.tabular import DateOrder
+MAX_FILE_BYTES = 300 * 2**20
 
 Progress = Callable[[int, int], None]
 
@@ -17,7 +18,7 @@ def no_progress(done: int, total: int) -> None:
 @dataclass(frozen=True)
 class Options:
     columns: dict[str, str] = field(default_factory=dict)  # a field's header where it is unusual; "" ignores the field
-    date_order: DateOrder | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
     time_zone: str = "UTC"  # of times that name none
     shift: timedelta = timedelta()  # added to every date
     skip_bad_rows: bool = False

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from recommender.tabular import Problem
 from studies.models import Article, ArticleRevision, Collection, Exposure, Feed
+from studies.models.newsroom import CONTENT
 from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.drafts import Batch, Draft
 from studies.newsroom.enrichment import Enricher
@@ -16,7 +17,6 @@ from studies.newsroom.errors import counted, listed
 from studies.newsroom.markup import describe, text_of
 from studies.newsroom.options import Options, Progress
 
-CONTENT = ("title", "summary", "body", "category", "locations", "published", "source", "url", "licence")
 PICTURE = ("picture", "picture_url", "picture_problem")
 KEYS_PER_QUERY = 900
 
@@ -127,7 +127,7 @@ def store(collection: Collection, plan: Plan, options: Options, progress: Progre
     total = len(plan.new) + len(plan.changed)
     if not total:
         return Report(collection, 0, 0, plan.unchanged, plan.kept, plan.problems)
-    enricher = Enricher(collection.language, _known_places(collection, plan), options.find_places)
+    enricher = Enricher(collection.language, known_places(collection, plan), options.find_places)
     new: list[list[Any]] = []
     changed: dict[int, list[Any]] = {}
     for draft in plan.new:
@@ -158,7 +158,7 @@ def store(collection: Collection, plan: Plan, options: Options, progress: Progre
     return Report(collection, added, updated, plan.unchanged + len(new) - added, kept, plan.problems)
 
 
-def _known_places(collection: Collection, plan: Plan) -> Iterator[str]:
+def known_places(collection: Collection, plan: Plan) -> Iterator[str]:
     """Lazy, since nobody asks for them when places are not wanted."""
     for draft in plan.new:
         yield from draft.values.get("locations", ())

@@ -14,13 +14,11 @@ from studies.newsroom.markup import printable, web_address
 from studies.newsroom.options import Options, Progress, no_progress
 from studies.newsroom.storing import Report
 
-SHORTEST_MINUTES, LONGEST_MINUTES = 5, 7 * 24 * 60
-
 
 def subscribe(source: str, name: str, minutes: int, options: Options, progress: Progress = no_progress) -> Report:
     """Refreshes it at once. If that fails, no new subscription is kept."""
-    if not SHORTEST_MINUTES <= minutes <= LONGEST_MINUTES:
-        raise NewsroomError(f"A feed is refreshed every {SHORTEST_MINUTES} to {LONGEST_MINUTES:,} minutes.")
+    if not Feed.SHORTEST_MINUTES <= minutes <= Feed.LONGEST_MINUTES:
+        raise NewsroomError(f"A feed is refreshed every {Feed.SHORTEST_MINUTES} to {Feed.LONGEST_MINUTES:,} minutes.")
     url = wikinews.API if wikinews.is_wikinews(source) else web_address(source)
     if not url:
         raise NewsroomError("Only a feed at a web address can be subscribed to.")

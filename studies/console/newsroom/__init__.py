@@ -1,0 +1,1 @@
+"""Collections in the console: their articles, imports, feeds and click logs."""

@@ -1,0 +1,102 @@
+"""Upload articles, preview how they are read, and start the import; likewise for a click log."""
+
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Max, Min
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from studies.console.access import researcher
+from studies.console.newsroom.access import collection_for, collection_page
+from studies.console.newsroom.import_forms import ArticleOptionsForm, ClickLogForm, SourceForm
+from studies.models import Job
+from studies.newsroom.errors import NewsroomError
+from studies.newsroom.options import MAX_FILE_BYTES, Options
+from studies.newsroom.uploads import keep_upload, upload_path
+
+
+@login_required
+def choose_source(request: HttpRequest, collection: int) -> HttpResponse:
+    chosen = collection_for(request, collection, to_change=True)
+    form = SourceForm(request.POST, request.FILES) if request.method == "POST" else SourceForm()
+    if form.is_valid():
+        try:
+            return redirect("console:import-preview", chosen.pk, _keep(request, **form.cleaned_data))
+        except NewsroomError as error:
+            form.add_error("address", str(error))
+    return collection_page(request, chosen, "import", tab="import", form=form)
+
+
+def _keep(request: HttpRequest, file: Any, address: str) -> str:
+    if file:
+        return keep_upload(file.name, file.chunks())
+    from studies.newsroom import fetching
+
+    fetched = fetching.fetch(address, MAX_FILE_BYTES)
+    parts = urlsplit(fetched.url)
+    token = keep_upload(PurePosixPath(unquote(parts.path)).name or parts.hostname or "", [fetched.data])
+    request.session[f"address-{token}"] = fetched.url  # a feed's relative links start from it
+    return token
+
+
+@login_required
+def preview(request: HttpRequest, collection: int, upload: str) -> HttpResponse:
+    from studies.newsroom.preview import preview_import
+
+    chosen = collection_for(request, collection, to_change=True)
+    try:
+        path = upload_path(upload)
+    except NewsroomError as error:
+        messages.error(request, str(error))
+        return redirect("console:import-articles", chosen.pk)
+    form = ArticleOptionsForm(request.POST or request.GET)
+    address = request.session.get(f"address-{upload}", "")
+    if form.is_valid() and "import" in request.POST:
+        choices = request.POST.copy()
+        choices.pop("csrfmiddlewaretoken", None)
+        arguments = {"collection": chosen.pk, "upload": upload, "address": address, "options": form.options()}
+        way_back = {"preview": f"{request.path}?{choices.urlencode()}"}
+        return _start(request, "import-articles", f"Import {path.name} into {chosen}", arguments | way_back)
+    options = Options(**form.options(), in_console=True) if form.is_valid() else Options(in_console=True)
+    result = preview_import(path, chosen, options, address)
+    form.offer(result.header, result.headed)
+    return collection_page(request, chosen, "preview", tab="import", form=form, preview=result, file=path.name)
+
+
+@login_required
+def click_log(request: HttpRequest, collection: int) -> HttpResponse:
+    chosen = collection_for(request, collection)
+    if "remove" in request.POST:
+        chosen.logged_clicks.all().delete()
+        messages.success(request, "Removed the click log. Studies that started from it keep their own copy.")
+        return redirect("console:click-log", chosen.pk)
+    form = ClickLogForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        arguments = {
+            "collection": chosen.pk,
+            "upload": keep_upload(file.name, file.chunks()),
+            "options": form.options(),
+        }
+        return _start(request, "import-clicks", f"Import the clicks in {file.name[:100]} into {chosen}", arguments)
+    log = chosen.logged_clicks.aggregate(
+        clicks=Count("id"),
+        readers=Count("reader", distinct=True),
+        articles=Count("article", distinct=True),
+        first=Min("time"),
+        last=Max("time"),
+    )
+    return collection_page(request, chosen, "clicks", tab="clicks", form=form, log=log)
+
+
+def _start(request: HttpRequest, kind: str, title: str, arguments: dict[str, Any]) -> HttpResponse:
+    """A double click leads to the job that the first one started."""
+    under_way = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING], owner=researcher(request))
+    job = under_way.filter(arguments__upload=arguments["upload"]).first() or Job.objects.create(
+        kind=kind, title=title, arguments=arguments, owner=researcher(request)
+    )
+    return redirect("console:job", job.pk)

@@ -1,0 +1,49 @@
+"""What an import would do, without storing anything."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from recommender.tabular import Problem, TableError
+from studies.models import Collection
+from studies.newsroom.drafts import draft_articles
+from studies.newsroom.enrichment import Enricher
+from studies.newsroom.errors import NewsroomError
+from studies.newsroom.importing import language_note, read_file
+from studies.newsroom.options import Options
+from studies.newsroom.storing import Plan, known_places, plan_import
+
+ROWS_CHECKED = 3000
+SAMPLES = 5
+
+
+@dataclass
+class Preview:
+    error: str = ""
+    header: list[str] = field(default_factory=list)
+    headed: dict[str, str] = field(default_factory=dict)
+    rows: int = 0
+    checked: int = 0
+    is_feed: bool = False
+    note: str = ""
+    plan: Plan = field(default_factory=Plan)
+    problems: list[Problem] = field(default_factory=list)
+    samples: list[dict[str, Any]] = field(default_factory=list)
+
+
+def preview_import(path: Path, collection: Collection, options: Options, address: str) -> Preview:
+    try:
+        table = read_file(path, options, address)
+    except NewsroomError as error:
+        return Preview(str(error))
+    preview = Preview("", table.header, table.headed, len(table.lines), min(len(table.lines), ROWS_CHECKED))
+    try:
+        batch = draft_articles(table, options, limit=ROWS_CHECKED)
+    except TableError as error:
+        preview.error = str(error)
+        return preview
+    preview.plan, preview.is_feed = plan_import(collection, batch, options), batch.is_feed
+    preview.problems, preview.note = sorted(preview.plan.problems), language_note(collection, batch)
+    enricher = Enricher(collection.language, known_places(collection, preview.plan), options.find_places)
+    preview.samples = [enricher.complete(draft.values, draft.verbatim) for draft in batch.drafts[:SAMPLES]]
+    return preview
