@@ -1,8 +1,9 @@
 """A participant's list. It is state: it changes only with a click, a new visit, or a request for more."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
-from recommender import Pick, make_explainer
+from recommender import make_explainer
 from studies.models import Article, Exposure
 from studies.models.prepared import insert
 from studies.participation.exposures import Card, as_card, as_evidence, new_exposure
@@ -13,7 +14,8 @@ from studies.protocol.steps import Reading
 
 MAX_PASSED_OVER = 100  # after so many, "More stories" starts from the top again
 MAX_CACHED_CARDS = 5_000
-MAX_DRAWS = 5_000  # far beyond any real reader; it bounds what one participant can add to the database
+# Far beyond any real reader. They bound what one participant can add to the database.
+MAX_DRAWS, MAX_DRAWS_IN_A_DEMO = 5_000, 400
 
 
 def condition_in_force(turn: Turn) -> Condition:
@@ -31,7 +33,8 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
         kept = [card for card in listed if card.story.id not in opened and card.story.state == Article.State.VISIBLE]
         if len(kept) < len(listed) and condition.after_click == "rerank":
             kept = []
-        if len(kept) == step.cards or turn.participant.draws >= MAX_DRAWS:
+        most_draws = MAX_DRAWS_IN_A_DEMO if turn.protocol.recruitment.keep_latest else MAX_DRAWS
+        if len(kept) == step.cards or turn.participant.draws >= most_draws:
             return kept
         exposures = _fill_slots(turn, step, condition, graph, [card.exposure for card in kept], opened)
         new = _as_cards(turn, graph, exposures)
@@ -71,20 +74,21 @@ def _fill_slots(
 ) -> list[Exposure]:
     participant = turn.participant
     slots = sorted(set(range(1, step.cards + 1)) - {exposure.slot for exposure in kept})
-    on_screen, passed = {exposure.article_id for exposure in kept}, set(turn.state["passed"])
-    # Ranking past what is on screen or passed over, rather than excluding it, gives each card its true rank.
-    query = graph.query(participant, turn.now, n=step.cards + len(passed), exclude=frozenset(opened))
-    ranked = [entry for entry in enumerate(graph.engine(condition).rank(query), 1) if entry[1].article not in on_screen]
-    chosen: list[tuple[int, Pick]] = sorted(ranked, key=lambda entry: entry[1].article in passed)[: len(slots)]
-    if not chosen:
+    on_screen = {exposure.article_id for exposure in kept}
+    # Skipping what is on screen or passed over, rather than excluding it, leaves each card its true rank.
+    query = graph.query(participant, turn.now, n=len(slots), exclude=opened, skip=on_screen.union(turn.state["passed"]))
+    picks = graph.engine(condition).rank(query)
+    if len(picks) < len(slots) and turn.state["passed"]:
+        turn.state["passed"] = []  # the pool has run out, so start again from the top
+        query = replace(query, n=len(slots) - len(picks), skip=on_screen.union(pick.article for pick in picks))
+        picks += graph.engine(condition).rank(query)
+    if not picks:
         return []
-    if chosen[-1][1].article in passed:
-        turn.state["passed"] = []  # the pool has run out, so the next request for more starts again
     participant.draws += 1
     explainer = make_explainer(condition.explainer, graph.graph, content_share=condition.content_share)
     explanations = explainer.explain(
         query,
-        [pick for _, pick in chosen],
+        picks,
         turn.generator("kinds", participant.draws),
         participant.clicks_by_kind,
         slots_total=step.cards,
@@ -102,7 +106,7 @@ def _fill_slots(
             period=period,
             condition=condition.name,
             slot=slot,
-            rank=rank,
+            rank=pick.rank,
             score=float(pick.score),
             ranker=condition.ranker,
             kind=explanation.kind,
@@ -111,5 +115,5 @@ def _fill_slots(
             probability=explanation.probability,
             placement=condition.placement,
         )
-        for slot, (rank, pick), explanation in zip(slots, chosen, explanations, strict=False)
+        for slot, pick, explanation in zip(slots, picks, explanations, strict=False)
     ]
