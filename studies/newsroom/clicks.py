@@ -10,7 +10,7 @@ from recommender.logs import read_log
 from recommender.tabular import TableError
 from studies.models import Collection, LoggedClick
 from studies.newsroom.bulk import BulkWrite
-from studies.newsroom.drafts import zone_named
+from studies.newsroom.dates import zone_named
 from studies.newsroom.errors import NewsroomError, bad_rows, counted, listed
 from studies.newsroom.formats import check_size
 from studies.newsroom.options import Options, Progress, no_progress

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
-from recommender.tabular import Problem, Table, parse_times
+from recommender.tabular import Problem, Table
 from studies.models import Article
-from studies.newsroom.errors import NewsroomError
+from studies.newsroom.dates import publication_dates
 from studies.newsroom.feed_formats import FeedTable
+from studies.newsroom.languages import guess_language, language_code
 from studies.newsroom.markup import (
     clean_body,
     describe,
@@ -46,25 +46,18 @@ class Batch:
     is_feed: bool = False
 
 
-def zone_named(name: str) -> ZoneInfo:
-    if name != "UTC" and name not in available_timezones():
-        raise NewsroomError(f"{name!r} is not a time zone. Name one such as Europe/Rome or UTC.")
-    return ZoneInfo(name)
-
-
 def draft_articles(table: Table, options: Options, progress: Progress = no_progress, limit: int | None = None) -> Batch:
     batch = Batch(table.file, problems=list(table.problems), is_feed=isinstance(table, FeedTable))
-    dates, bad_dates = _dates(table, options)
-    if not batch.is_feed:  # a feed's item is better undated than lost
-        batch.problems += bad_dates
-    refused = {problem.line for problem in bad_dates if not batch.is_feed}
+    dates = publication_dates(table, options)
     by_key: dict[str, Draft] = {}
     for done, ((line, row), date) in enumerate(islice(zip(table.rows(), dates, strict=True), limit)):
         progress(done, len(dates))
-        if date is None and line in refused:
+        if isinstance(date, Problem) and not batch.is_feed:  # a feed's item is better undated than lost
+            batch.problems.append(date)
             continue
         try:
-            draft = _draft(line, {name: printable(cell) for name, cell in row.items()}, date, options)
+            cells = {name: printable(cell) for name, cell in row.items()}
+            draft = _draft(line, cells, date if isinstance(date, datetime) else None, options)
         except ValueError as error:
             batch.problems.append(Problem(table.file, line, str(error)))
             continue
@@ -76,22 +69,13 @@ def draft_articles(table: Table, options: Options, progress: Progress = no_progr
             message = f"the same {same} as line {first.line}, but other content; give each article its own id"
             batch.problems.append(Problem(table.file, line, message))
     batch.drafts = list(by_key.values())
-    batch.language = next(iter(Counter(filter(None, table.columns.get("language", ()))).most_common(1)), ("",))[0]
-    return batch
-
-
-def _dates(table: Table, options: Options) -> tuple[list[datetime | None], list[Problem]]:
-    if "published" not in table.columns:
-        return [None] * len(table.lines), []
-    cells = [unless_empty(cell) for cell in table.columns["published"]]
-    times = parse_times(
-        Table(table.file, table.lines, {"published": cells}),
-        "published",
-        date_order=options.date_order,
-        zone=zone_named(options.time_zone),
-        option=options.name_of("date-order"),
+    stated = Counter(filter(None, table.columns.get("language", ()))).most_common(1)
+    sample = (
+        f"{draft.values['title']} {draft.values.get('summary') or draft.values.get('body', '')[:500]}"
+        for draft in batch.drafts[:100]
     )
-    return [moment and moment + options.shift for moment in times.moments()], times.problems
+    batch.language = (stated and language_code(stated[0][0])) or guess_language(" ".join(sample))
+    return batch
 
 
 def _draft(line: int, row: dict[str, str], published: datetime | None, options: Options) -> Draft:

@@ -3,18 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-import pycountry
-
 from recommender.text import keywords
 from studies.newsroom.markup import describe, text_of
 from studies.newsroom.places import PlaceFinder
-
-
-def language_code(text: str) -> str:
-    """The two-letter code in "de", "de-AT" or "German", or nothing."""
-    name = text.strip().replace("_", "-").partition("-")[0]
-    found = pycountry.languages.get(alpha_2=name) or pycountry.languages.get(name=name)
-    return str(getattr(found, "alpha_2", ""))
 
 
 def keywords_of(title: str, summary: str, text: str, language: str) -> dict[str, int]:

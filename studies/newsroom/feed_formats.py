@@ -10,16 +10,24 @@ from typing import Any
 from urllib.parse import urljoin
 
 import feedparser
+import ftfy
 
 from recommender.tabular import Table, TableError
-from studies.newsroom.markup import clean_body, describe, plain, text_of, web_address
+from studies.newsroom.markup import clean_body, describe, plain, printable, text_of, web_address
 
 MAX_FEED_BYTES = 20 * 2**20
-FIELDS = ("id", "title", "summary", "body", "category", "published", "url", "source", "licence", "picture", "language")
+WORDED = ("title", "summary", "body", "category", "licence")
+FIELDS = (*WORDED, "id", "published", "url", "source", "picture", "language", "locations")
 LONGEST_SUMMARY = 400
 SMALLEST_PICTURE = 80
 IMAGE_TAG = re.compile(r"<img\s[^<>]*>", re.IGNORECASE)
 ATTRIBUTE = re.compile(r"""\s(src|width|height)=["']?([^"'\s>]+)""", re.IGNORECASE)
+# A closing link such as "Continue reading…" would be left as words that lead nowhere.
+READ_ON = re.compile(
+    r"<a\s[^<>]*>\s*(?:continue reading|read (?:more|on|the)|to read this|weiterlesen|lire la suite|leggi tutto|★)"
+    r"[^<>]{0,60}</a>",
+    re.IGNORECASE,
+)
 NOT_A_PICTURE = re.compile(r"feedburner\.com|feedsportal\.com|doubleclick\.net|gravatar\.com|/emoji/|/smilies/|\.gif\b")
 
 
@@ -50,7 +58,7 @@ def _xml_item(entry: Any, feed: Any, base: str) -> dict[str, str]:
     contents = contents or [part.value for part in entry.get("content", ())]
     summary, body = entry.get("summary", ""), max(contents, key=len, default="")
     url = _absolute(entry.get("feedburner_origlink") or entry.get("link", ""), base)
-    tags = (tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", ()))
+    tags = (tag.get("label") or tag.get("term") or "" for tag in entry.get("tags") or feed.get("tags", ()))
     return {
         "id": _item_key(entry.get("id", ""), url),
         "title": entry.get("title", ""),
@@ -144,19 +152,25 @@ def _first(record: dict[str, Any], *keys: str) -> str:
 
 
 def feed_table(file: str, title: str, items: Iterable[dict[str, str]]) -> FeedTable:
-    table = FeedTable(file, [], {field: [] for field in (*FIELDS, "locations")}, title=title)
+    table = FeedTable(file, [], {field: [] for field in FIELDS}, title=_mended(title))
     for number, item in enumerate(items, start=1):
-        item = {"source": title} | item | _texts(item)
+        item |= {field: _mended(item[field]) for field in WORDED if field in item}
+        item |= {"source": html.escape(table.title)} | _texts(item)
         table.lines.append(number)
         for field, cells in table.columns.items():
             cells.append(item.get(field, "").strip())
     return table
 
 
+def _mended(text: str) -> str:
+    """Many publishers encode their text twice, so that é arrives as Ã©."""
+    return printable(ftfy.fix_encoding(text))
+
+
 def _texts(item: dict[str, str]) -> dict[str, str]:
     """Publishers put the teaser or the whole story in either element, and some items have no headline."""
-    summary, body = item.get("summary", ""), item.get("body", "")
-    teaser, story = (text_of(clean_body(text.encode(errors="ignore").decode())) for text in (summary, body))
+    summary, body = (READ_ON.sub("", item.get(field, "")) for field in ("summary", "body"))
+    teaser, story = (text_of(clean_body(text)) for text in (summary, body))
     if len(teaser) > len(story):
         body, story = summary, teaser
     if len(teaser) > LONGEST_SUMMARY or "\n" in teaser:

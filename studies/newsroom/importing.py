@@ -8,10 +8,10 @@ from recommender.tabular import Table, TableError
 from studies.models import Collection, Feed
 from studies.newsroom import fetching, wikinews
 from studies.newsroom.drafts import Batch, draft_articles
-from studies.newsroom.enrichment import language_code
 from studies.newsroom.errors import NewsroomError, bad_rows, counted
 from studies.newsroom.formats import check_size, read_articles
 from studies.newsroom.full_text import add_full_text
+from studies.newsroom.languages import language_code
 from studies.newsroom.markup import one_line
 from studies.newsroom.options import MAX_FILE_BYTES, Options, Progress, no_progress
 from studies.newsroom.pictures import attach_local_pictures, download_ahead
@@ -105,10 +105,10 @@ def import_table(
 
 
 def language_note(collection: Collection, batch: Batch) -> str:
-    language = language_code(batch.language)
+    language = batch.language
     if language in ("", language_code(collection.language)):
         return ""
-    return f"The source says that it is in {language!r}, but keywords follow the collection's {collection.language!r}."
+    return f"The articles seem to be in {language!r}, but keywords follow the collection's {collection.language!r}."
 
 
 def _check(collection: Collection, options: Options) -> None:

@@ -41,7 +41,10 @@ def clean_body(text: str) -> str:
         text = _unescape(text).replace("\r\n", "\n").replace("\r", "\n")
         paragraphs = re.split(r"\n\s*\n" if re.search(r"\n\s*\n", text) else "\n", text)
         return "".join(f"<p>{html.escape(words, False)}</p>" for words in map(one_line, paragraphs) if words)
-    text = re.sub(r"<(/?)h1>", r"<\1h2>", _first_pass.clean(text))
+    text = _first_pass.clean(text)
+    if "<pre>" not in text:
+        text = one_line(text.replace("&nbsp;", " "))
+    text = re.sub(r"<(/?)h1>", r"<\1h2>", text)
     text = re.sub(r"<(/?)h[56]>", r"<\1h4>", text)
     # A paragraph is opened wherever loose text could start; the parser closes it, and those left empty are dropped.
     text = _last_pass.clean("<p>" + BLOCK_END.sub(r"\g<0><p>", WRAPPER.sub("<p>", text)))
@@ -68,7 +71,8 @@ def one_line(text: str) -> str:
 
 def describe(text: str, length: int = SUMMARY_LENGTH) -> str:
     """The first whole sentences that fit on a card, or else the first words."""
-    text = one_line(text[: length * 5])
+    first = text[: length * 5].partition("\n")[0]
+    text = one_line(first if len(first) >= SHORTEST_SUMMARY else text[: length * 5])
     if len(text) <= length:
         return text
     ends = [end.end() for end in SENTENCE_END.finditer(text[: length + 2]) if end.end() >= SHORTEST_SUMMARY]

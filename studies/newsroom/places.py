@@ -1,7 +1,7 @@
 """Find the places that an article is about, by matching its capitalised words against a gazetteer."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from studies.newsroom.gazetteer import Place, gazetteer
@@ -16,30 +16,43 @@ CAPITAL = re.compile(r"(?<!\w)(?:(?:[A-Z]\.){2,}|[^\Wa-z\d_]\w*)")
 NAME_GOES_ON = re.compile(r" [A-Z][a-z]")
 
 
+def _with_known(general: dict[str, Place], known: set[str]) -> dict[str, Place]:
+    """Adds the collection's own places, and takes on its spellings, so that one place does not become two."""
+    places = dict(general)
+    renamed: dict[str, str] = {}
+    for name in sorted(known):
+        place = general.get(name)
+        short, _, region = name.partition(", ")
+        if place and place.name and not place.is_adjective:
+            renamed.setdefault(place.name, name)
+        elif region and short not in known:  # "Tucson, Arizona" is just Tucson in a text
+            city, around = general.get(short, Place("")), general.get(region, Place(""))
+            if city.within or not city.name:
+                places[short] = Place(name, city.within or around.within or around.name)
+        else:
+            places[name] = Place(name)
+    renamed = {usual: own for usual, own in renamed.items() if usual not in known}
+    return {
+        spelling: Place(renamed.get(name, name), renamed.get(within, within), is_adjective)
+        for spelling, (name, within, is_adjective) in places.items()
+    }
+
+
 class PlaceFinder:
     def __init__(self, language: str, known: Iterable[str] = ()) -> None:
         """`known` are the places of the collection's other articles, which may be local or invented."""
-        self.places = dict(gazetteer(language))
-        for name in set(known):
-            place = self.places.get(name)
-            if place is None or place.is_adjective:
-                self.places[name] = Place(name)
-            elif place.name != name:  # they spell it their own way, and one place must not become two
-                renamed = {key: old._replace(name=name) for key, old in self.places.items() if old.name == place.name}
-                within = {
-                    key: old._replace(within=name) for key, old in self.places.items() if old.within == place.name
-                }
-                self.places |= renamed | within
+        self.places = _with_known(gazetteer(language), set(known))
         self.by_first_word: dict[str, list[str]] = {}
         for name in sorted(self.places, key=len, reverse=True):
             if first := CAPITAL.match(name):
                 self.by_first_word.setdefault(first[0], []).append(name)
 
     def knows(self, name: str) -> bool:
-        return name in self.places and not self.places[name].is_adjective
+        place = self.places.get(name.partition(", ")[0])
+        return bool(place and place.name and not place.is_adjective)
 
     def find(self, title: str, text: str) -> list[str]:
-        scores: Counter[str] = Counter()
+        scores: defaultdict[str, float] = defaultdict(float)
         mentions = [(place, HEADLINE) for _, place in self._mentions(title)]
         mentions += [
             (place, LEAD if position < LEAD_CHARACTERS else REST)
@@ -47,8 +60,8 @@ class PlaceFinder:
         ]
         for place, weight in mentions:
             for name in filter(None, (place.within, place.name)):
-                scores[name] += weight / 2 if place.is_adjective else weight  # type: ignore[assignment]
-        best = scores.most_common(MOST_PLACES)
+                scores[name] += weight / 2 if place.is_adjective else weight
+        best = sorted(scores.items(), key=lambda scored: -scored[1])[:MOST_PLACES]
         return [name for name, score in best if score >= max(ENOUGH, SHARE_OF_FIRST * best[0][1])]
 
     def _mentions(self, text: str) -> Iterator[tuple[int, Place]]:

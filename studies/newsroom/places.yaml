@@ -6,7 +6,7 @@ countries:
     US: "United States, US, U.S., USA, U.S.A.", GB: "United Kingdom, UK, U.K., Britain, Great Britain", RU: Russia,
     TR: "Turkey, Türkiye", CZ: "Czech Republic, Czechia", MM: "Myanmar, Burma", CI: "Ivory Coast, Côte d'Ivoire",
     CD: "Democratic Republic of the Congo, Democratic Republic of Congo, DR Congo, DRC", CG: Republic of the Congo,
-    AE: "United Arab Emirates, UAE", PS: "Palestine, Gaza, West Bank", VA: "Vatican City, Vatican", BN: Brunei,
+    AE: "United Arab Emirates, UAE", PS: Palestine, VA: "Vatican City, Vatican", BN: Brunei,
     NL: "Netherlands, Holland", TL: "East Timor, Timor-Leste", CV: "Cape Verde, Cabo Verde", MO: "Macau, Macao",
     BA: "Bosnia and Herzegovina, Bosnia", FK: "Falkland Islands, Falklands", SZ: "Eswatini, Swaziland",
   }
@@ -24,6 +24,7 @@ cities:
     DE: "Munich, Frankfurt, Cologne", IT: "Milan, Naples, Venice, Turin", ES: "Barcelona, Catalonia", CH: Geneva,
     FR: "Marseille, Lyon", TR: Ankara, IL: Tel Aviv, ZA: "Cape Town, Pretoria", BR: "Rio de Janeiro, São Paulo",
     RU: "St Petersburg, St. Petersburg", UA: "Kharkiv, Kiev", NG: Abuja, AF: Kandahar, SY: Aleppo, IQ: Mosul,
+    PS: "Gaza, West Bank",
   }
   de: {
     DE: "München, Köln, Frankfurt, Stuttgart, Düsseldorf, Leipzig, Dresden, Hannover, Nürnberg, Dortmund",
