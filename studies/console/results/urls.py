@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from studies.console.results import power, views
+
+urlpatterns = [
+    path("studies/<slug:slug>/results/", views.results, name="results"),
+    path("studies/<slug:slug>/results/report.html", views.report, name="report"),
+    path("studies/<slug:slug>/results/tables.tex", views.latex, name="latex"),
+    path("studies/<slug:slug>/power/", power.power, name="power"),
+]

@@ -1,0 +1,115 @@
+"""Whose phases count. Staying away is a result, worth 0 articles; not having had the time yet is no result."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from studies.analysis.exclusions import exclusions
+from studies.protocol import Protocol
+from studies.protocol.steps import Reading, Timed
+
+COMPLETED, LEFT, UNFINISHED = "completed", "left", "unfinished"
+NOT_ITS_OWN_END = ("missed", "withdrawn")
+# A phase with no clock is given up after this much silence, in seconds.
+SILENCE_IN_A_SITTING, SILENCE_OVER_DAYS = 30 * 60, 7 * 86_400
+TYPES = {"participant": "str", "group": "str", "period": "int64", "step": "str", "condition": "str"}
+TYPES |= {"cards": "int64", "state": "str", "analysed": "bool"}
+
+
+class Passage(NamedTuple):
+    """Times are seconds since 1970, and infinite when there is none."""
+
+    started: float
+    due: float
+    ended_by: str
+    cards: int
+
+
+def phase_table(protocol: Protocol, study: Any, participants: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
+    """A row for each participant and analysed phase, reached or not. `study` is the study table or its one row.
+
+    Completed: they came to its end. Left: it is over without them, or would be had they gone straight on.
+    Unfinished: it is still to run, or the study's closing or the researcher cut it short.
+    """
+    record = study.iloc[0] if isinstance(study, pd.DataFrame) else study
+    closed = not pd.isna(record["closed_at"]) and record["state"] == "closed"
+    now = record["closed_at" if closed else "snapshot_at"].timestamp()
+    shared_ends = _shared_ends(protocol, record["released_steps"], set(steps["step"]), now if closed else math.inf)
+    passages: dict[str, dict[str, Passage]] = defaultdict(dict)
+    times = (_seconds(steps[name]) for name in ("started_at", "due_at"))
+    facts = (steps[name].tolist() for name in ("participant", "step", "ended_by", "cards"))
+    for code, step, ended_by, cards, started, due in zip(*facts, *times, strict=True):
+        passages[code][step] = Passage(started, due, ended_by, cards)
+
+    timed, phases = protocol.steps_of(Timed), [phase.name for phase in protocol.phases]
+    orders = {group.name: group.order for group in protocol.groups}
+    silence = SILENCE_OVER_DAYS if protocol.spans_days else SILENCE_IN_A_SITTING
+    people = (participants[name].tolist() for name in ("participant", "group", "status"))
+    ends, last_seen = _seconds(participants["ended_at"]), _seconds(participants["last_seen_at"])
+    rows = []
+    for code, group, status, ended, seen, excluded in zip(
+        *people, ends, last_seen, exclusions(protocol.analysis, participants), strict=True
+    ):
+        own = passages[code]
+        horizon = {"stopped": min(ended, now), "active": now}.get(status)
+        states = dict(_states(timed, own, shared_ends, horizon, seen, silence))
+        cards = [own[name].cards if name in own else 0 for name in phases]
+        for index, name in enumerate(phases):
+            analysed = any(cards) and not excluded and states[name] != UNFINISHED
+            rows.append((code, group, index + 1, name, orders[group][index], cards[index], states[name], analysed))
+    return pd.DataFrame(rows, columns=list(TYPES)).astype(TYPES)
+
+
+def _states(
+    timed: list[Timed],
+    own: Mapping[str, Passage],
+    shared_ends: Mapping[str, float],
+    horizon: float | None,
+    seen: float,
+    silence: float,
+) -> Iterator[tuple[str, str]]:
+    """`horizon` is None for someone who has finished or withdrawn, since nothing is left for them to do."""
+    if horizon is not None and seen > horizon:  # a look at the closed study must not change its results
+        seen = max((passage.started for passage in own.values() if passage.started < horizon), default=horizon)
+    clock = seen
+    for step in timed:
+        passage = own.get(step.name)
+        if passage and passage.ended_by not in ("", "stopped"):
+            yield step.name, LEFT if passage.ended_by in NOT_ITS_OWN_END else COMPLETED
+            continue
+        if passage and step.length:
+            end = passage.due
+        elif step.length:
+            end = clock + step.length.total_seconds()
+        else:
+            end = seen + silence if step.ends_by in ("articles", "active-minutes") else math.inf
+        end = min(end, shared_ends.get(step.name, math.inf))
+        clock = max(clock, end)
+        yield step.name, LEFT if horizon is None or end <= horizon else UNFINISHED
+
+
+def _shared_ends(protocol: Protocol, released: str, entered: set[str], closed_at: float) -> dict[str, float]:
+    """When each step ended for everyone at once, if it did."""
+    releases = {name: datetime.fromisoformat(time).timestamp() for name, time in json.loads(released).items()}
+    ends = {}
+    for index, step in enumerate(protocol.steps):
+        if not isinstance(step, Timed):
+            continue
+        end = step.date.timestamp() if step.date and step.ends_by == "date" else math.inf
+        if step.ends_by == "researcher" and isinstance(step, Reading) and step.name in entered:
+            end = closed_at  # closing the study is one way of ending it
+        elif step.ends_by == "readers" and any(
+            later.name in entered for later in protocol.steps[index:] if isinstance(later, Reading)
+        ):
+            end = -math.inf
+        ends[step.name] = min(end, releases.get(step.name, math.inf))
+    return ends
+
+
+def _seconds(times: "pd.Series[Any]") -> list[float]:
+    return list((times - pd.Timestamp(0, tz="UTC")).dt.total_seconds().fillna(math.inf))

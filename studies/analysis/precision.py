@@ -1,0 +1,148 @@
+"""Clicked ÷ shown by group, rank and kind of explanation: the ExplORe paper's figures, and our tests beside them."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from statsmodels.genmod.families import Binomial
+from statsmodels.genmod.generalized_linear_model import GLM
+
+from studies.analysis.contrasts import conditions_of
+from studies.analysis.data import StudyData
+from studies.analysis.estimates import Estimate, one_sample, t_estimate, with_holm
+
+RANKS = 30  # as in the paper
+FEWEST_CLUSTERS = 10
+FEWEST_CLICKERS = 5
+BOTH_KINDS = ("content|collaborative", "collaborative|content")
+
+
+@dataclass(frozen=True)
+class Rate:
+    condition: str
+    cards: int
+    clicks: int
+    precision: float
+    group: str | None = None
+    rank: int | None = None
+    kind: str | None = None
+
+
+@dataclass(frozen=True)
+class RankTests:
+    treatment: str
+    control: str
+    over_ranks: Estimate  # the paper's paired test, whose n is ranks
+    interaction: Estimate  # log of: the odds ratio at lower ranks ÷ the odds ratio at top ranks
+
+
+@dataclass(frozen=True)
+class Precision:
+    by_group: list[Rate]
+    by_rank: list[Rate]
+    by_kind: list[Rate]  # in the conditions that show explanations
+    top_ranks: int
+    rank_tests: list[RankTests]
+    randomised_kinds: Estimate | None  # content minus collaborative
+
+
+def precision_of(data: StudyData, phases: pd.DataFrame) -> Precision | None:
+    """None unless some analysed phase is free reading and has shown cards."""
+    protocol = data.protocol
+    reading = [phase for phase in protocol.phases if phase.task == "read"]
+    rows = phases[phases["analysed"] & phases["step"].isin([phase.name for phase in reading]) & (phases["cards"] > 0)]
+    if rows.empty:
+        return None
+    rows = rows[["participant", "group", "period", "condition"]].reset_index(drop=True)
+    cards = _cards(data, rows)
+    ranks = _tally(cards.assign(rank=cards["rank"].clip(upper=RANKS + 1)), rows, "rank")
+    by_rank = _rates(ranks[ranks["rank"] <= RANKS], ["condition", "rank"])
+
+    explained = rows["condition"].isin([each.name for each in protocol.conditions if each.show != "none"]).to_numpy()
+    shown = cards[explained[cards["phase"]]]
+    kinds = _tally(shown, rows, "kind")
+    names, top = conditions_of(protocol), min(phase.cards for phase in reading) // 2
+    interactions = with_holm([_interaction(ranks, name, names[0], top) for name in names[1:]])
+    return Precision(
+        by_group=_rates(ranks, ["group", "condition"]),
+        by_rank=by_rank,
+        by_kind=_rates(kinds[kinds["kind"] != ""], ["group", "condition", "kind"]),
+        top_ranks=top,
+        rank_tests=[
+            RankTests(name, names[0], _over_ranks(by_rank, name, names[0]), interaction)
+            for name, interaction in zip(names[1:], interactions, strict=True)
+        ],
+        randomised_kinds=_randomised_kinds(shown, rows) if shown["probability"].notna().any() else None,
+    )
+
+
+def _cards(data: StudyData, rows: pd.DataFrame) -> pd.DataFrame:
+    """The exposures of these phases, with `phase` as a row number: there may be a million, so no text is joined."""
+    exposures = data.exposures
+    people, codes = pd.factorize(exposures["participant"])
+    lookup = np.full((len(codes), len(data.protocol.phases) + 1), -1)
+    lookup[pd.Index(codes).get_indexer(pd.Index(rows["participant"])), rows["period"]] = rows.index
+    cards = pd.DataFrame(
+        {
+            "phase": lookup[people, exposures["period"].fillna(0).to_numpy(dtype=int)],
+            "rank": exposures["rank"].fillna(RANKS + 1).to_numpy(dtype=int),
+            "kind": exposures["explanation_kind"].astype("category"),
+            "both": exposures["available"].isin(BOTH_KINDS),
+            "probability": exposures["probability"],
+            "clicked": exposures["exposure"].isin(data.clicks.loc[~data.clicks["late"], "exposure"]),
+        }
+    )
+    return cards[cards["phase"] >= 0]
+
+
+def _tally(cards: pd.DataFrame, rows: pd.DataFrame, by: str) -> pd.DataFrame:
+    counts = cards.groupby(["phase", by], observed=True)["clicked"].agg(cards="size", clicks="sum")
+    return counts.reset_index().join(rows, on="phase")
+
+
+def _rates(tally: pd.DataFrame, keys: list[str]) -> list[Rate]:
+    totals = tally.groupby(keys, observed=True)[["cards", "clicks"]].sum().reset_index()
+    totals["precision"] = totals["clicks"] / totals["cards"]
+    return [Rate(**{str(key): value for key, value in row.items()}) for row in totals.to_dict("records")]
+
+
+def _over_ranks(by_rank: list[Rate], treatment: str, control: str) -> Estimate:
+    ours, theirs = (
+        {rate.rank: rate.precision for rate in by_rank if rate.condition == name} for name in (treatment, control)
+    )
+    return one_sample([ours[rank] - theirs[rank] for rank in ours if rank in theirs])
+
+
+def _interaction(ranks: pd.DataFrame, treatment: str, control: str, top: int) -> Estimate:
+    """Logistic regression of clicks on condition × band and period × band, with errors clustered by participant."""
+    some = ranks[ranks["condition"].isin([treatment, control])]
+    some = some.assign(lower=some["rank"] > top, treated=some["condition"] == treatment)
+    cells = some.groupby(["participant", "period", "treated", "lower"])[["cards", "clicks"]].sum().reset_index()
+    n = cells["participant"].nunique()
+    clickers = cells[cells["clicks"] > 0].groupby(["treated", "lower"])["participant"].nunique()
+    if n < FEWEST_CLUSTERS or len(clickers) < 4 or clickers.min() < FEWEST_CLICKERS:
+        return Estimate(n, reason="Too few participants clicked at both top and lower ranks for a clustered test.")
+    base = np.column_stack([cells["treated"], pd.get_dummies(cells["period"])]).astype(float)
+    design = np.column_stack([base * cells[["lower"]].to_numpy(), base])
+    if np.linalg.matrix_rank(design) < design.shape[1]:
+        return Estimate(n, reason="The condition cannot be told apart from the period.")
+    model = GLM(np.column_stack([cells["clicks"], cells["cards"] - cells["clicks"]]), design, Binomial())
+    with warnings.catch_warnings(action="ignore"):  # a fit without variance is reported below
+        fit = model.fit(cov_type="cluster", cov_kwds={"groups": pd.factorize(cells["participant"])[0]})
+        estimate, se = float(fit.params[0]), float(fit.bse[0])
+    if not fit.converged or not se > 1e-6:
+        return Estimate(n, reason="The clicks vary too little between participants for a clustered test.")
+    return t_estimate(n, estimate, se, n - 1)
+
+
+def _randomised_kinds(shown: pd.DataFrame, rows: pd.DataFrame) -> Estimate:
+    """Each person's difference in click rate, weighted by the inverse of the chance of the kind that was drawn."""
+    drawn = shown[shown["both"] & (shown["probability"] > 0) & (shown["probability"] < 1)]
+    # The weights average 0, so centring the clicks removes noise and nothing else.
+    weighted = (
+        (drawn["clicked"] - drawn["clicked"].mean())
+        / drawn["probability"]
+        * np.where(drawn["kind"] == "content", 1, -1)
+    )
+    return one_sample(weighted.groupby(pd.factorize(rows["participant"])[0][drawn["phase"]]).mean())

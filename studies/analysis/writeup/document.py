@@ -1,0 +1,105 @@
+"""The parts of a write-up, all plain text, and how numbers are written in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from studies.analysis.estimates import Estimate
+from studies.protocol import Protocol
+
+NONE = "–"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    text_columns: int = 1  # the rest hold numbers
+    charted: bool = False  # a chart says the same, so a page may fold it away
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    paragraphs: list[str]
+    tables: list[Table]
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Headline:
+    sentence: str
+    details: list[str] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    label: str  # says so when the data is simulated, a pilot's or interim
+    headline: Headline
+    sections: list[Section]
+    methods: str
+
+
+def decimal(value: float | None, places: int = 2, sign: str = "") -> str:
+    return NONE if value is None else f"{value:{sign}z,.{places}f}".replace("-", "−")
+
+
+def percent(value: float | None, places: int = 0, sign: str = "") -> str:
+    return NONE if value is None else f"{decimal(100 * value, places, sign)}%"
+
+
+def interval(estimate: Estimate, places: int = 2, times: float = 1) -> str:
+    if estimate.low is None or estimate.high is None:
+        return NONE
+    return f"{decimal(estimate.low * times, places)} to {decimal(estimate.high * times, places)}"
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return NONE
+    # Rounding must not carry a p across the threshold.
+    return "< 0.001" if p < 0.001 else f"{min(p, 0.0499):.4f}" if 0.0495 <= p < 0.05 else f"{p:.3f}"
+
+
+def p_phrase(p: float | None) -> str:
+    return f"p {p_value(p)}" if p is not None and p < 0.001 else f"p = {p_value(p)}"
+
+
+def freedom(df: float | None) -> str:
+    return NONE if df is None else f"{df:.1f}".removesuffix(".0")
+
+
+def t_cell(estimate: Estimate) -> str:
+    return NONE if estimate.t is None else f"{decimal(estimate.t)} ({freedom(estimate.df)})"
+
+
+def t_phrase(estimate: Estimate) -> str:
+    return f"t({freedom(estimate.df)}) = {decimal(estimate.t)}, {p_phrase(estimate.p)}"
+
+
+def reasons(estimates: Sequence[Estimate]) -> str:
+    """Why a table has dashes."""
+    given = dict.fromkeys(estimate.reason for estimate in estimates if estimate.reason)
+    return f" Where a test is missing: {' '.join(given)}" if given else ""
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def label_of(protocol: Protocol, condition: str) -> str:
+    return protocol.condition(condition).label or condition if condition else "Everyone"

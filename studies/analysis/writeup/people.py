@@ -1,0 +1,82 @@
+"""The sections on questionnaires and on the flow of participants."""
+
+from collections.abc import Iterator
+
+from studies.analysis.flow import Counts
+from studies.analysis.questionnaires import ItemResult, Survey
+from studies.analysis.results import Results
+from studies.analysis.writeup.document import Section, Table, count, decimal, label_of, percent
+from studies.protocol import Protocol
+
+
+def survey_sections(results: Results) -> Iterator[Section]:
+    for survey in results.surveys:
+        if survey.participants:
+            paragraph = f"{count(survey.participants, 'participant')} answered."
+            if written := sum(tally.answered for item in survey.items if item.kind == "text" for tally in item.tallies):
+                paragraph += f" The export has their {count(written, 'written answer')}."
+            tables = [table for table in _survey_tables(results.protocol, survey) if table.rows]
+            yield Section(f"survey-{survey.step}", f"Questionnaire “{survey.step}”", [paragraph], tables)
+
+
+def item_text(item: ItemResult) -> str:
+    return f"{item.text} (reverse-keyed)" if item.reverse else item.text
+
+
+def _survey_tables(protocol: Protocol, survey: Survey) -> Iterator[Table]:
+    rows = [
+        [
+            *(scale.name, label_of(protocol, score.condition), f"{score.answered:,}"),
+            *(decimal(score.mean), decimal(score.sd), str(scale.items), decimal(scale.alpha)),
+        ]
+        for scale in survey.scales
+        for score in scale.scores
+    ]
+    note = "A score is the mean of the answered items, with reverse-keyed ones reversed. α pools the conditions."
+    header = ["Scale", "After", "n", "Mean", "SD", "Items", "Cronbach’s α"]
+    yield Table(f"Scale scores in “{survey.step}”", header, rows, note, 2)
+    rows = [
+        [
+            *(item_text(item), label_of(protocol, tally.condition), f"{tally.answered:,}"),
+            *(decimal(tally.mean), decimal(tally.sd), " / ".join(map(str, tally.counts))),
+        ]
+        for item in survey.items
+        if item.kind in ("likert", "number")
+        for tally in item.tallies
+    ]
+    header = ["Item", "After", "n", "Mean", "SD", "Counts, low to high"]
+    charted = all(item.kind != "number" for item in survey.items)
+    yield Table(f"Items in “{survey.step}”", header, rows, "As answered, not reversed.", 2, charted)
+    for item in survey.items:
+        if item.kind in ("single", "multiple") and item.tallies:
+            header = ["Answer", *(f"{label_of(protocol, t.condition)} (n = {t.answered:,})" for t in item.tallies)]
+            rows = [
+                [option, *(f"{t.counts[index]:,} ({percent(t.counts[index] / t.answered)})" for t in item.tallies)]
+                for index, option in enumerate(item.options)
+            ]
+            yield Table(item.text, header, rows, "Several answers could be chosen." * (item.kind == "multiple"))
+
+
+def flow_section(results: Results) -> Section:
+    flow = results.flow
+    groups = list(flow.consented) if len(flow.consented) > 1 else []
+
+    def row(name: str, counts: Counts) -> list[str]:
+        return [name, *(f"{counts[group]:,}" for group in groups), f"{sum(counts.values()):,}"]
+
+    rows = [
+        row("Consented", flow.consented),
+        *(row(f"− {reason}", counts) for reason, counts in flow.left_out.items()),
+        row("Analysed", flow.analysed),
+        row("Of those, finished the study", flow.finished),
+    ]
+    paragraph = f"{count(flow.refusals, 'visitor')} declined to take part."
+    if results.source.median_minutes is not None:
+        paragraph += f" Those who finished took {_duration(results.source.median_minutes)} (median)."
+    return Section(
+        "flow", "Participants", [paragraph], [Table("Flow of participants", ["Stage", *groups, "All"], rows)]
+    )
+
+
+def _duration(minutes: float) -> str:
+    return count(round(minutes), "minute") if minutes < 2880 else count(round(minutes / 1440), "day")

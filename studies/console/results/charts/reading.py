@@ -1,0 +1,130 @@
+"""Charts of the reading phases."""
+
+from collections.abc import Callable, Sequence
+
+from studies.analysis.contrasts import conditions_of
+from studies.analysis.outcomes import Checks, Outcome
+from studies.analysis.precision import Precision, Rate
+from studies.analysis.results import Results
+from studies.analysis.writeup.document import label_of
+from studies.analysis.writeup.experiment import analyses
+from studies.analysis.writeup.precision import kind_label
+from studies.console.results.charts.figure import (
+    Chart,
+    Json,
+    around_zero,
+    categories,
+    condition_colours,
+    error_bars,
+    figure,
+    forest,
+    text,
+)
+from studies.protocol import Protocol
+from studies.protocol.styles import style_of
+
+PERCENT = {"title": "Clicks ÷ cards shown", "tickformat": "~%", "rangemode": "tozero"}
+FEWEST_CARDS = 20  # a rank with fewer would swamp the chart with noise; the table keeps it
+
+
+def charts(results: Results) -> dict[str, list[Chart]]:
+    protocol, found = results.protocol, {}
+    if results.primary and results.checks:
+        found["outcome"] = [_means(protocol, results.primary)]
+        found["checks"] = _checks(protocol, results.primary, results.checks)
+    if results.precision:
+        found |= _precision(protocol, results.precision)
+    return found
+
+
+def _means(protocol: Protocol, outcome: Outcome) -> Chart:
+    data, colours = [], condition_colours(protocol)
+    groups = [group.name for group in protocol.groups]
+    for condition, colour in colours.items():
+        for period in range(1, len(protocol.phases) + 1):
+            cells = [cell for cell in outcome.cells if (cell.condition, cell.period) == (condition, period)]
+            width = 0.76 / len(protocol.phases)
+            bars = {
+                "type": "bar",
+                "name": text(label_of(protocol, condition)),
+                "showlegend": all(each["legendgroup"] != condition for each in data),
+                "legendgroup": condition,
+                "x": [groups.index(cell.group) - 0.38 + width * (period - 0.5) for cell in cells],
+                "y": [cell.mean.estimate for cell in cells],
+                "width": width * 0.92,
+                "error_y": error_bars([cell.mean for cell in cells]),
+                "marker": {"color": colour},
+                "hovertemplate": f"Period {period}: %{{y:.2f}}<extra></extra>",
+            }
+            data += [bars] if cells else []
+    x = categories(groups, 16) | {"title": "Group, with its periods in order"}
+    y = {"title": f"Mean ({outcome.measure.unit.replace('percentage points', '%')})", "rangemode": "tozero"}
+    title = f"{outcome.measure.label} by group and period, with 95% intervals"
+    return Chart(title, figure(data, x=x, y=y, height=320, barmode="overlay"), "full")
+
+
+def _checks(protocol: Protocol, outcome: Outcome, checks: Checks) -> list[Chart]:
+    named = [(name, each) for name, each in analyses(outcome, checks) if each.difference.p is not None]
+    named.sort(key=lambda pair: conditions_of(protocol).index(pair[1].treatment))
+    if not named:
+        return []
+    several = len(outcome.comparisons) > 1
+    labels = [f"{label_of(protocol, each.treatment)}: {name.lower()}" if several else name for name, each in named]
+    colours = [condition_colours(protocol)[each.treatment] for _, each in named]
+    x = around_zero("Difference in log(1 + x)" if outcome.log else f"Difference ({outcome.measure.unit})")
+    drawn = forest(labels, [each.difference for _, each in named], colours, x)
+    return [Chart("Difference from the control, with 95% intervals", drawn, "full")]
+
+
+def _precision(protocol: Protocol, precision: Precision) -> dict[str, list[Chart]]:
+    colours = condition_colours(protocol)
+    conditions = [(name, label_of(protocol, name), colour) for name, colour in colours.items()]
+    kinds = [
+        (kind, kind_label(kind), style_of(kind).colour) for kind in sorted({r.kind or "" for r in precision.by_kind})
+    ]
+    lines = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": text(label),
+            "x": [rate.rank for rate in rates],
+            "y": [rate.precision for rate in rates],
+            "customdata": [rate.cards for rate in rates],
+            "line": {"color": colour},
+            "hovertemplate": "Rank %{x}: %{y:.1%} of %{customdata:,} cards<extra></extra>",
+        }
+        for name, label, colour in conditions
+        if (rates := [rate for rate in precision.by_rank if rate.condition == name and rate.cards >= FEWEST_CARDS])
+    ]
+    by_rank = figure(lines, x={"title": "Rank in the ranker’s list", "showgrid": False, "tickformat": "d"}, y=PERCENT)
+    by_group = _bars(protocol, precision.by_group, conditions, lambda rate: rate.condition)
+    by_kind = _bars(protocol, precision.by_kind, kinds, lambda rate: rate.kind)
+    return {
+        "precision": [Chart("Precision in each group", by_group, "full")],
+        "ranks": [Chart(f"Precision at ranks with {FEWEST_CARDS} cards or more", by_rank, "full")] if lines else [],
+        "kinds": [Chart("Precision where explanations were shown", by_kind, "full")],
+    }
+
+
+def _bars(
+    protocol: Protocol, rates: list[Rate], series: Sequence[tuple[str, str, str]], key: Callable[[Rate], str | None]
+) -> Json:
+    groups, data = [group.name for group in protocol.groups], []
+    for name, label, colour in series:
+        cells = [[rate for rate in rates if rate.group == group and key(rate) == name] for group in groups]
+        cards = [sum(rate.cards for rate in cell) for cell in cells]
+        data.append(
+            {
+                "type": "bar",
+                "name": text(label),
+                "y": [sum(r.clicks for r in cell) / n if n else None for cell, n in zip(cells, cards, strict=True)],
+                "customdata": cards,
+                "marker": {"color": colour},
+                "texttemplate": "%{y:.1%}",
+                "textposition": "outside",
+                "cliponaxis": False,
+                "hovertemplate": "%{y:.1%} of %{customdata:,} cards<extra></extra>",
+            }
+        )
+    x = categories(groups, 16) | {"title": "Group"}
+    return figure(data, x=x, y=PERCENT, bargap=0.3, bargroupgap=0.06, showlegend=True)

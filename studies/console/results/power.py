@@ -1,0 +1,98 @@
+"""The power page: how many people to recruit."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from studies.analysis.burden import minutes_asked
+from studies.chart_pages import chart_page
+from studies.console.access import study_for
+from studies.console.results.power_form import PowerForm
+from studies.lifecycle.results import load
+from studies.models import Cohort
+from studies.protocol import Protocol
+from studies.protocol.styles import BLUE
+
+if TYPE_CHECKING:
+    from studies.analysis.power import Plan
+
+TARGETS = (0.7, 0.8, 0.9, 0.95)
+
+
+@login_required
+@chart_page
+def power(request: HttpRequest, slug: str) -> HttpResponse:
+    from studies.analysis.power import CannotPlan
+
+    study = study_for(request, slug)
+    protocol = study.protocol
+    # Real participants are never offered: planning from them would be a look at the effect.
+    pilots = [cohort for cohort in study.reported_cohorts() if cohort.kind != Cohort.Kind.REAL]
+    cohort = next((each for each in pilots if str(each.pk) == request.GET.get("cohort")), None)
+    form = PowerForm(protocol, request.GET, from_pilot=cohort is not None)
+    context = {"study": study, "tab": "power", "pilots": pilots, "cohort": cohort, "form": form}
+    context |= {"burden": minutes_asked(protocol), "zone": protocol.time_zone}
+    try:
+        if form.is_valid():
+            context |= _planned(protocol, form, cohort)
+    except CannotPlan as error:
+        context["obstacle"] = str(error)
+    return render(request, "console/results/power.html", context)
+
+
+def _planned(protocol: Protocol, form: PowerForm, cohort: Cohort | None) -> dict[str, Any]:
+    from studies.analysis.power import MOST, Assumptions, CannotPlan, plan_from_assumptions, plan_from_pilot
+
+    given, groups = form.as_shares(), len(protocol.groups)
+    target, context = given.pop("target"), dict[str, Any]()
+    if cohort:
+        if _tested(cohort.protocol) != _tested(protocol):
+            raise CannotPlan("The groups or the outcome have changed since this data was made. Run it again first.")
+        pilot = plan_from_pilot(load(cohort), given.get("effect"), given["dropout"])
+        plan, context = pilot.plan, {"pilot": pilot, "cautious": pilot.cautious.recruits(target, groups)}
+    else:
+        plan = plan_from_assumptions(protocol, Assumptions(**given))
+    recruits = plan.recruits(target, groups)
+    if protocol.analysis.outcome == "promotion":
+        margin = protocol.analysis.equivalence_margin
+        context |= {"margin": margin, "for_equivalence": replace(plan, margin=margin).recruits(target, groups)}
+    return context | {
+        "plan": plan,
+        "recruits": recruits,
+        "most": MOST,
+        "groups": groups,
+        "each_group": recruits and recruits // groups,
+        "hours": recruits and recruits * minutes_asked(protocol).minutes / 60,
+        "targets": [(round(100 * each), plan.recruits(each, groups)) for each in TARGETS],
+        "curve": recruits and _curve(plan, recruits, target),
+    }
+
+
+def _tested(protocol: Protocol) -> object:
+    plan = protocol.analysis
+    return plan.outcome, plan.scale, plan.log_scale, plan.control, protocol.groups
+
+
+def _curve(plan: "Plan", recruits: int, target: float) -> dict[str, Any]:
+    from studies.console.results.charts.figure import INK, figure
+
+    sizes = sorted({max(round(recruits * step / 25), 2) for step in range(1, 56)})
+    hover = "%{x:,} recruited: %{y:.0%}<extra></extra>"
+    curve = {
+        "x": sizes,
+        "y": [plan.power(size) for size in sizes],
+        "mode": "lines",
+        "line": {"color": BLUE, "width": 3},
+    }
+    point = {"x": [recruits], "y": [plan.power(recruits)], "mode": "markers", "marker": {"color": BLUE, "size": 12}}
+    goal = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target, "layer": "below"}
+    return figure(
+        [trace | {"type": "scatter", "hovertemplate": hover} for trace in (curve, point)],
+        x={"title": "People recruited", "rangemode": "tozero", "showgrid": False},
+        y={"title": "Chance of finding the effect", "range": [0, 1.02], "tickformat": ".0%"},
+        shapes=[goal | {"line": {"color": INK, "width": 1, "dash": "dot"}}],
+        showlegend=False,
+    )

@@ -1,0 +1,101 @@
+"""The results page and its two downloads."""
+
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.staticfiles import finders
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+
+from studies.chart_pages import chart_page
+from studies.console.access import cohort_for, researcher, study_for
+from studies.lifecycle.results import early_looks, is_blinded, load, record_look
+from studies.models import Cohort
+
+REPORT_STYLES = ("bootstrap/css/bootstrap.min.css", "css/tokens.css", "css/console.css", "css/results.css")
+REPORT_SCRIPTS = ("plotly/plotly.min.js", "js/charts.js")
+
+
+@login_required
+@never_cache
+@chart_page
+def results(request: HttpRequest, slug: str) -> HttpResponse:
+    study = study_for(request, slug)
+    cohort = cohort_for(request, study)
+    context: dict[str, Any] = {"study": study, "cohort": cohort, "tab": "results"}
+    if cohort and _may_show(request, cohort, "results page"):
+        return render(request, "console/results/results.html", context | _findings(cohort))
+    if cohort:
+        context |= {"looks": early_looks(cohort), "joined": cohort.participants.count()}
+    return render(request, "console/results/hidden.html", context)
+
+
+@login_required
+@never_cache
+def report(request: HttpRequest, slug: str) -> HttpResponse:
+    """One file that works with no server: its styles and scripts are inside it."""
+    cohort = _cohort(request, slug)
+    if not _may_show(request, cohort, "report"):
+        return redirect("console:results", slug)
+    assets = {"styles": _joined(REPORT_STYLES), "scripts": _joined(REPORT_SCRIPTS).replace("</script", r"<\/script")}
+    response = render(request, "console/results/report.html", _findings(cohort) | assets)
+    return _as_download(response, cohort, "report.html")
+
+
+@login_required
+@never_cache
+def latex(request: HttpRequest, slug: str) -> HttpResponse:
+    from studies.analysis.results import analyze
+    from studies.analysis.writeup.formats import formatted
+
+    cohort = _cohort(request, slug)
+    if not _may_show(request, cohort, "LaTeX tables"):
+        return redirect("console:results", slug)
+    response = HttpResponse(formatted(analyze(load(cohort)), "latex"), "application/x-tex; charset=utf-8")
+    return _as_download(response, cohort, "tables.tex")
+
+
+def _cohort(request: HttpRequest, slug: str) -> Cohort:
+    if cohort := cohort_for(request, study_for(request, slug)):
+        return cohort
+    raise Http404
+
+
+def _may_show(request: HttpRequest, cohort: Cohort, how: str) -> bool:
+    """Each look at a running study takes its own POST, and is logged."""
+    if not is_blinded(cohort):
+        return True
+    if request.method == "POST":
+        record_look(cohort, researcher(request), how)
+    return request.method == "POST"
+
+
+def _findings(cohort: Cohort) -> dict[str, Any]:
+    from studies.analysis.results import analyze
+    from studies.analysis.writeup import write_up
+    from studies.console.results.charts import charts_of
+
+    found = analyze(load(cohort))
+    document, charts = write_up(found), charts_of(found)
+    return {
+        "document": document,
+        "sections": [(section, charts.get(section.key, [])) for section in document.sections],
+        "source": found.source,
+        "zone": ZoneInfo(found.protocol.time_zone),
+        "blinded": is_blinded(cohort),
+        "looks": early_looks(cohort),
+    }
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join(Path(str(finders.find(name))).read_text("utf-8") for name in names)
+
+
+def _as_download(response: HttpResponse, cohort: Cohort, name: str) -> HttpResponse:
+    mark = "-interim" if is_blinded(cohort) else "" if cohort.kind == Cohort.Kind.REAL else f"-{cohort.kind}"
+    response["Content-Disposition"] = content_disposition_header(True, f"{cohort.study.slug}{mark}-{name}") or ""
+    return response
