@@ -4,12 +4,13 @@ import os
 import sys
 import tempfile
 from contextlib import ExitStack
-from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError
+
+from newsexplain.startup import importing
 
 ASKS_FOR_HELP = {"-h", "--help"}
 NEED_NO_HOME = {"help", "evaluate", "makemessages", "compilemessages"}
@@ -30,13 +31,16 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     command = arguments[0]
     if command in ("version", "--version"):
+        from importlib.metadata import version
+
         print(version("newsexplain"))
         return
     homeless = command in NEED_NO_HOME or ASKS_FOR_HELP.intersection(arguments)
     with ExitStack() as stack:
         if homeless:
             os.environ["NEWSEXPLAIN_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
-        django.setup()
+        with importing():
+            django.setup()
         if len(arguments) == 1 and command in ("help", *ASKS_FOR_HELP):
             print(_overview())
             return

@@ -1,6 +1,5 @@
 """The production server: web workers and one job runner, none of which outlives it."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +17,8 @@ from django.db import connections
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+
+from newsexplain.startup import importing
 
 THREADS = 3  # more only queue for the interpreter and for SQLite's one writer
 MOST_DEFAULT_WORKERS = 4
@@ -95,9 +96,8 @@ def _answers(host: str, port: int) -> bool:
 
 def _load_site() -> Any:
     _end_with_parent()
-    from newsexplain.wsgi import application
-
-    gc.freeze()  # the collector need not look through everything that was imported again and again
+    with importing():
+        from newsexplain.wsgi import application
     return application
 
 
@@ -118,7 +118,8 @@ def _run_jobs() -> None:
     _end_with_parent()
     if hasattr(os, "nice"):
         os.nice(RUNNER_NICENESS)
-    django.setup()
+    with importing():
+        django.setup()
     from studies.jobs.runner import run_forever
 
     run_forever()

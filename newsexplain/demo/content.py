@@ -20,7 +20,7 @@ SEED = 1
 
 
 def install(researcher: User, now: datetime) -> None:
-    _import_articles(now)
+    _import_articles(researcher, now)
     for example in EXAMPLES:
         protocol = from_design(
             example.design,
@@ -45,8 +45,8 @@ def public_protocol(slug: str) -> Protocol:
     return validate(shared | own | {"slug": slug})
 
 
-def _import_articles(now: datetime) -> None:
-    collection = Collection.objects.create(name=COLLECTION, notice=NOTICE)
+def _import_articles(owner: User, now: datetime) -> None:
+    collection = Collection.objects.create(name=COLLECTION, notice=NOTICE, owner=owner)
     for desk in sorted((FOLDER / "articles").glob("*.jsonl")):
         import_file(desk, COLLECTION)
     # One offset for all, since the stories refer to each other in the order of their dates.

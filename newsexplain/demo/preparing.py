@@ -4,9 +4,11 @@ from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 
 from newsexplain.demo.names import COLLECTION, EXAMPLES, PUBLIC_STUDIES, USERNAME
 from newsexplain.environment import stored_secret
@@ -27,13 +29,19 @@ def prepare_demo(now: datetime) -> None:
         from newsexplain.demo.content import install  # the importers are slow to load, and a repeat needs none
 
         password = stored_secret(_password_file(), 15)
+        hashed = make_password(password, _salt_for(password))
         with transaction.atomic():
-            install(User.objects.create_superuser(USERNAME, password=password), now)
+            install(User.objects.create(username=USERNAME, password=hashed, is_staff=True, is_superuser=True), now)
 
 
 def current_password() -> str | None:
     password, user = _password_file().read_text().strip(), User.objects.filter(username=USERNAME).first()
-    return password if user and user.check_password(password) else None
+    return password if user and (_salt_for(password) in user.password or user.check_password(password)) else None
+
+
+def _salt_for(password: str) -> str:
+    """Setting any password draws a new salt, so this one shows that it is unchanged without the slow hash."""
+    return salted_hmac("demo", password).hexdigest()
 
 
 def _password_file() -> Path:

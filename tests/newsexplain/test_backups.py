@@ -1,5 +1,4 @@
 import io
-import shutil
 import zipfile
 from datetime import UTC, datetime
 
@@ -21,25 +20,13 @@ QUESTION = {"kind": "questionnaire", "name": "ask", "items": [{"name": "view", "
 
 
 @pytest.fixture
-def home(settings, tmp_path, collection):
-    """A home of its own, whose SQLite file the test may replace or break."""
-    settings.HOME = home = tmp_path / "home"
-    (home / "pictures").mkdir(parents=True)
-    (home / "pictures" / "harbour.webp").write_bytes(b"a picture")
-    (home / "secret-key").write_text("k" * 50)
-    usual = connection.settings_dict["NAME"]
-    if connection.vendor == "sqlite":
-        connection.close()
-        connection.settings_dict["NAME"] = shutil.copy(usual, home / "db.sqlite3")
-    cohort_with(
-        QUESTION,
-        reading(),
-        evidence=SIMULATED,
-        recruitment={"source": "panel", "id_parameter": "id", "delete_panel_ids_on": "2090-01-01"},
-    )
-    yield home
-    connection.close()
-    connection.settings_dict["NAME"] = usual
+def home(own_home, collection):
+    (own_home / "pictures").mkdir()
+    (own_home / "pictures" / "harbour.webp").write_bytes(b"a picture")
+    (own_home / "secret-key").write_text("k" * 50)
+    recruitment = {"source": "panel", "id_parameter": "id", "delete_panel_ids_on": "2090-01-01"}
+    cohort_with(QUESTION, reading(), evidence=SIMULATED, recruitment=recruitment)
+    return own_home
 
 
 def take_part(panel_id):
