@@ -1,14 +1,18 @@
 """Time the recommender on a click log: python benchmarks/recommender_speed.py GLOBO_FOLDER
 
 The first 72 hours pass through a graph with a 24-hour window, so it ends up holding hours 48 to 72. After each of the
-last clicks, a ranker is asked for that reader's top 10 with reasons. Times are CPU time on one core.
+last clicks, a ranker is asked for that reader's top 10 with reasons; the rankers take turns of 100 clicks.
+Times are CPU time on one core.
 """
 
 import argparse
+import random
 import time
 from collections import defaultdict
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -16,8 +20,10 @@ from scipy import sparse
 
 from recommender import Graph, Query, Recommender, TooLarge, rankers
 from recommender.logs import read_log
+from recommender.metapaths import ansn, from_node
 
 EXPLAINED = ("trending", "item", "user", "session")
+TURN = 100
 HOUR = timedelta(hours=1)
 
 
@@ -92,6 +98,39 @@ def feed(graph, clicks):
         graph.add_click(user=user, session=session, article=article, time=moment)
 
 
+def own_query(click, turn):
+    """Different for each ranker, or they would share their work."""
+    return Query(user=click[0], session=click[1], now=click[3] + timedelta(microseconds=turn))
+
+
+def report_ansn(graph, click):
+    context = graph.context(Query(user=click[0], session=click[1], now=click[3]))
+    print("\n| path | ANSN | off the exact figure by |\n|---|--:|--:|")
+    for name in ("UAUA", "UCUA", "SASA", "SCSA"):
+        path = from_node(context, name)
+        estimate = ansn.AverageNeighbours(0).of(context, path, 0)
+        with patch.object(ansn, "SAMPLED_NODES", path.links.slots):
+            total, nodes = ansn.neighbour_total(path.links.edge, path.links.article, path.labels, 0)
+        print(f"| {name} | {estimate:,.0f} | {estimate * nodes / total - 1 if total else 0:+.2%} |")
+
+
+def report_study(readers, articles, clicks, start):
+    """Generated clicks, at the size of a study: one row of median times for ten picks."""
+    rng, graph, times = random.Random(0), Graph(), defaultdict(list)
+    for article in range(articles):
+        graph.add_article(article, f"C{article % 8}", [f"L{rng.randrange(10)}"], published=start - article * HOUR)
+    log = [(rng.randrange(readers), visit) for visit in range(clicks // 4)]
+    log = [(*who, int(articles * rng.random() ** 3), start + who[1] * HOUR / 60) for who in log for _ in range(4)]
+    engines = {name: Recommender(name, graph=graph) for name in EXPLAINED}
+    feed(graph, log[:-100])
+    for click in log[-100:]:
+        feed(graph, [click])
+        for turn, (name, engine) in enumerate(engines.items()):
+            times[name].append(timed(engine.rank, own_query(click, turn)))
+    cells = (f"{np.median(taken):.2f}" for taken in times.values())
+    print(f"| {readers:,} | {articles:,} | {clicks:,} | {' | '.join(cells)} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("log", type=Path)
@@ -102,7 +141,10 @@ def main():
     clicks = list(log)
     start = clicks[0][3]
     clicks = [click for click in clicks if click[3] < start + 72 * HOUR]
-    earlier, last = clicks[: -arguments.queries], clicks[-arguments.queries :]
+    names = [
+        name for name, info in rankers().items() if name in EXPLAINED or (arguments.others and not info.offline_only)
+    ]
+    earlier, last = clicks[: -arguments.queries * len(names)], clicks[-arguments.queries * len(names) :]
 
     process, graph = psutil.Process(), Graph(24 * HOUR)
     before = process.memory_info().rss
@@ -115,19 +157,15 @@ def main():
         grown = (process.memory_info().rss - before) / 2**20
         print(f"| {graph.log.end:,} | {graph.log.end - graph.log.head:,} | {cost:.0f} | {grown:.0f} |", flush=True)
 
-    if arguments.others:
-        others = [name for name, info in rankers().items() if not info.offline_only and name not in engines]
-        engines |= {name: Recommender(name, graph=graph) for name in others}
-    times = defaultdict(list)
-    for click in last:
+    engines |= {name: Recommender(name, graph=graph) for name in names if name not in engines}
+    times, asked = defaultdict(list), defaultdict(list)
+    for step, click in enumerate(last):
         feed(graph, [click])
-        for turn, (name, engine) in enumerate(list(engines.items())):
-            # A query of its own for each ranker, or they would share their work.
-            query = Query(user=click[0], session=click[1], now=click[3] + timedelta(microseconds=turn))
-            try:
-                times[name].append(timed(engine.rank, query))
-            except TooLarge:
-                del engines[name], times[name]
+        name = names[step // TURN % len(names)]
+        with suppress(TooLarge):
+            taken = timed(engines[name].rank, own_query(click, 0))
+            times[name].append(taken)
+            asked[name].append(click)
     grown = (process.memory_info().rss - before) / 2**20
 
     plain = Straightforward([click for click in clicks if click[3] >= last[-1][3] - 24 * HOUR], log.articles)
@@ -136,10 +174,14 @@ def main():
         p50, p90, p99 = np.percentile(taken, [50, 90, 99])
         compared = "|"
         if name in EXPLAINED:
-            reference = np.percentile([timed(plain.rank, name, click) for click in last], 90)
+            reference = np.percentile([timed(plain.rank, name, click) for click in asked[name]], 90)
             compared = f"{reference:.2f} | {p90 / reference:.2f}"
         print(f"| `{name}` | {p50:.2f} | {p90:.2f} | {p99:.2f} | {compared} |")
     print(f"\nAfter the queries: {grown:.0f} MB")
+    report_ansn(graph, last[-1])
+    print(f"\n| readers | articles | clicks | {' | '.join(EXPLAINED)} |\n|{'--:|' * 7}")
+    for size in [(17, 40, 300), (200, 750, 6000), (2000, 50_000, 100_000)]:
+        report_study(*size, start)
 
 
 if __name__ == "__main__":

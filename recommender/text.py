@@ -13,11 +13,29 @@ MARKUP = re.compile(r"<(script|style)\b[^<>]*>[^<]*|</?[a-z!][^<>]*>|https?://[^
 # The English stop list was made for web search and drops words that carry a news story.
 NEWS_WORDS = frozenset(
     """ad ai area areas art bill computer eu fire free front group groups help hill home information internet
-    invention length line member members men million billion trillion microsoft net number office open order page
+    invention length line member members men microsoft net number office open order page
     point problem problems research results room rooms site state states system test text uk un web website work
     working world young youth""".split()  # noqa: SIM905
 )
-REPORTING_WORDS = frozenset({"said", "says", "told", "mr", "mrs", "ms"})
+# Words that any story may hold, so that sharing them says nothing about two articles.
+EVERYDAY_WORDS = {
+    "en": """said says told asked added called mr mrs ms time times year years month months week weeks weekend day days
+    hour hours minute minutes morning afternoon evening night today tonight yesterday tomorrow people person thing
+    things lot bit left set start started eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+    nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands million billion
+    dozen cent percent quarter monday tuesday wednesday thursday friday saturday sunday january february march april
+    june july august september october november december reported expected including""",
+    "de": """sagte sagt sagten erklärte teilte laut herr frau zeit jahr jahre jahren jahres monat monate monaten woche
+    wochen wochenende tag tage tagen stunde stunden minute minuten uhr abend nacht gestern menschen leute personen neu
+    neue neuen neuer neues zwölf zwanzig dreißig vierzig fünfzig hundert tausend million millionen milliarden prozent
+    montag dienstag mittwoch donnerstag freitag samstag sonntag januar jänner februar märz april mai juni juli august
+    september oktober november dezember""",
+    "it": """detto dice dichiarato spiega spiegato signor signora tempo volta volte anno anni mese mesi settimana
+    settimane giorno giorni ora ore minuto minuti mattina pomeriggio sera notte oggi ieri domani persona persone gente
+    nuovo nuova nuovi nuove quattro cinque sette otto nove dieci undici dodici venti trenta quaranta cinquanta cento
+    mille mila milioni miliardi lunedì martedì mercoledì giovedì venerdì sabato domenica gennaio febbraio marzo aprile
+    maggio giugno luglio agosto settembre ottobre novembre dicembre""",
+}
 
 
 @cache
@@ -32,7 +50,7 @@ def _stop_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
     words = frozenset(stopwordsiso.stopwords("no" if language in ("nb", "nn") else language))
-    return (words - NEWS_WORDS) | REPORTING_WORDS if language == "en" else words
+    return (words - NEWS_WORDS if language == "en" else words).union(EVERYDAY_WORDS.get(language, "").split())
 
 
 def _base_language(language: str) -> str:

@@ -16,8 +16,8 @@ from recommender.records import Indexes
 EXACT_CLICKS = 2048
 CHECKPOINTS_PER_WINDOW = 256
 SAMPLED_NODES = 1024
-THRESHOLD_BATCH = 64
-THRESHOLD_STANDARD_ERROR = 0.004
+SAMPLED_TARGETS = 4096
+TARGETS_AT_ONCE = 64
 
 
 class AverageNeighbours:
@@ -112,21 +112,31 @@ def _total_sharing(nodes: Indexes, features: Indexes) -> float:
 
 
 def _total_above(nodes: Indexes, features: Indexes, threshold: float) -> float:
-    """Similarities of a few nodes at a time, in a seeded order, until their mean is certain enough."""
+    """For a few nodes at a time, counts all the nodes whose neighbour they are."""
     from scipy import sparse
 
-    paths = sparse.csr_array((np.ones(len(nodes)), (nodes, features)))
-    back = paths.T.tocsr()
-    totals = paths @ paths.sum(axis=0)
-    hopeful = np.flatnonzero(paths @ paths.max(axis=0).toarray().ravel() > threshold * totals)
-    hopeful = np.random.default_rng(0).permutation(hopeful)
-    counts = np.zeros(len(hopeful))
-    for first in range(0, len(hopeful), THRESHOLD_BATCH):
-        batch = hopeful[first : first + THRESHOLD_BATCH]
-        found = (paths[batch] @ back).tocoo()
-        similar = (found.data / totals[batch][found.row] > threshold) & (found.col != batch[found.row])
-        counts[first : first + len(batch)] = np.bincount(found.row[similar], minlength=len(batch))
-        done = counts[: first + len(batch)]
-        if len(done) > EXACT_CLICKS and done.std() < THRESHOLD_STANDARD_ERROR * done.mean() * np.sqrt(len(done)):
-            return float(done.mean() * len(hopeful))
-    return float(counts.sum())
+    paths = sparse.csr_array((np.ones(len(nodes), dtype=np.float32), (nodes, features)))
+    totals = paths @ np.bincount(features).astype(float)
+    # The fewest instances that make a neighbour; the margin keeps a similarity equal to the threshold out.
+    needed = np.floor(threshold * totals * (1 + 1e-12)).astype(np.float32) + 1
+    hopeful = np.flatnonzero(paths @ paths.max(axis=0).toarray().ravel() >= needed)
+    if not len(hopeful):
+        return 0.0
+    starts = paths[hopeful]
+    bound = paths @ (starts.T @ (1 / needed[hopeful].astype(float)))
+    targets, weights = bound.nonzero()[0], np.ones(np.count_nonzero(bound))
+    if len(targets) > SAMPLED_TARGETS:
+        # Nodes are drawn in proportion to an upper bound on that count.
+        order = bound.astype(np.float32).argsort(kind="stable")
+        cumulative = bound[order].cumsum()
+        stride = cumulative[-1] / SAMPLED_TARGETS
+        drawn = order[cumulative.searchsorted((np.arange(SAMPLED_TARGETS) + 0.5) * stride)]
+        targets, times = np.unique(drawn, return_counts=True)
+        weights = times * stride / bound[targets]
+    own = np.zeros(len(needed))
+    own[hopeful] = starts.power(2).sum(axis=1) >= needed[hopeful]
+    counts = [
+        np.count_nonzero(starts @ paths[batch].T.toarray(order="C") >= needed[hopeful, None], axis=0) - own[batch]
+        for batch in np.array_split(targets, -(-len(targets) // TARGETS_AT_ONCE))
+    ]
+    return float(np.concatenate(counts) @ weights)

@@ -10,6 +10,7 @@ from recommender.graph import Context
 from recommender.records import Floats, Indexes, Mask, Reason
 
 NODES_TO_PEEK_AT = 12
+LONG_PASS = 30_000
 
 
 class Neighbours:
@@ -90,12 +91,15 @@ class Neighbours:
         for feature in self._features_of([article]):
             if feature in self.features:
                 return feature
-        # A look at a few nodes rules out most features, far more cheaply than a pass over the graph for each.
+        # The smallest node rules out most features. Where checking a label means a long pass, more nodes are tried.
         nodes, candidates = audience.compress(counted), list(self.features)
-        for node in nodes[:: len(nodes) // NODES_TO_PEEK_AT + 1].tolist():
+        peeks = [nodes.item(self.links.size.take(nodes).argmin())]
+        if self.labels is not None and len(self.links.edge) > LONG_PASS:
+            peeks += nodes[:: len(nodes) // NODES_TO_PEEK_AT + 1].tolist()
+        for node in peeks:
             if node not in self._peeked:
                 self._peeked[node] = set(self._features_of(self.links.articles_of(node)))
             if not (candidates := [feature for feature in candidates if feature in self._peeked[node]]):
                 return None
-        certain = len(nodes) < NODES_TO_PEEK_AT
-        return next((feature for feature in candidates if certain or self._having((feature,))[nodes].all()), None)
+        certain = len(nodes) == 1 or len(nodes) < len(peeks)
+        return next((feature for feature in candidates if certain or self._having((feature,)).take(nodes).all()), None)

@@ -1,18 +1,23 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from recommender import PATHS, evidence
+from recommender.metapaths import neighbours
 from tests.recommender.oracle import Oracle
 from tests.recommender.worlds import at, graph_of, query, worlds_and_queries
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(worlds_and_queries())
-def test_evidence_is_complete_and_true_on_all_ten_paths(case):
+@given(worlds_and_queries(), st.sampled_from([0, neighbours.LONG_PASS]))
+def test_evidence_is_complete_and_true_on_all_ten_paths(case, long_pass):
     world, asked = case
     graph, oracle = world.graph(), Oracle(world, asked)
     for path in PATHS:
-        found = evidence(graph, asked, path)
+        with patch.object(neighbours, "LONG_PASS", long_pass):
+            found = dict(evidence(graph, asked, path))
         assert set(found) == oracle.with_evidence(path)
         for article, reason in found.items():
             oracle.check(article, reason)
