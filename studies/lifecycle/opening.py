@@ -36,6 +36,8 @@ def open_study(study: Study, actor: User | None, now: datetime) -> Cohort:
         saved = Study.objects.select_for_update().get(pk=study.pk).protocol
         cohort.refresh_from_db()
         if saved == cohort.protocol:
+            # Or a researcher who tries the new link would find themselves back in their preview.
+            study.cohorts.filter(kind=Cohort.Kind.PREVIEW).delete()
             study.log(actor, "opened")
             return cohort
         cohort.delete()

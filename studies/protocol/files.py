@@ -1,5 +1,6 @@
 """Protocols in and out of YAML, with errors that say where and what."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,8 @@ from pydantic_core import ErrorDetails
 from studies.protocol.study import Protocol
 
 MAX_BYTES = 1_000_000
+MAX_VALUES = 200_000  # with every alias written out
+ALWAYS_WRITTEN = {"kind", "ends_by", "ranker", "explainer", "show"}  # a reader should not have to know their defaults
 
 
 class ProtocolError(ValueError):
@@ -28,7 +31,8 @@ class _Loader(yaml.BaseLoader):
             keys = [key.value for key, _ in node.value]
             repeated = next(key for key in keys if keys.count(key) > 1)
             raise ProtocolError(f"line {node.start_mark.line + 1}: “{repeated}” is given twice; keep one")
-        return {key: value for key, value in mapping.items() if value is not None}
+        merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
+        return {key: value for key, value in (merged | mapping).items() if value is not None}
 
 
 class _Dumper(yaml.SafeDumper):
@@ -36,9 +40,13 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
+def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    # Only double quotes keep the rarer line breaks as they are.
+    style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _represent_text)
 
 
 def read_yaml(source: str | bytes) -> dict[str, Any]:
@@ -47,12 +55,29 @@ def read_yaml(source: str | bytes) -> dict[str, Any]:
     try:
         data = yaml.load(source, _Loader)
     except yaml.reader.ReaderError as error:
+        if error.encoding == "unicode":
+            raise ProtocolError(f"character {error.position + 1} is a control character; remove it") from None
         raise ProtocolError(f"the file is not UTF-8 text (at byte {error.position}); save it as UTF-8") from None
-    except yaml.YAMLError as error:
-        raise ProtocolError(f"this is not valid YAML: {error}") from None
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        raise ProtocolError(
+            f"line {mark.line + 1 if mark else 1} is not valid YAML ({error.problem}); "
+            "indent with spaces, and put quotes around a text that has a colon"
+        ) from None
+    except RecursionError:
+        raise ProtocolError("this YAML is nested too deeply to be a protocol") from None
     if not isinstance(data, dict):
         raise ProtocolError("a protocol is a YAML mapping with keys such as slug, title and steps")
+    _refuse_runaway_aliases(data)
     return data
+
+
+def _refuse_runaway_aliases(data: dict[str, Any]) -> None:
+    values: list[Any] = [data]
+    for value in values:
+        values.extend(value.values() if isinstance(value, dict) else value if isinstance(value, list) else ())
+        if len(values) > MAX_VALUES:
+            raise ProtocolError(f"a protocol can hold {MAX_VALUES:,} values at most")
 
 
 def validate(data: Mapping[str, Any]) -> Protocol:
@@ -68,7 +93,11 @@ def load_protocol(source: str | bytes) -> Protocol:
 
 def dump_protocol(protocol: Protocol) -> str:
     data = protocol.model_dump(mode="json", exclude_defaults=True)
-    data["steps"] = [{"kind": step.kind, **fields} for step, fields in zip(protocol.steps, data["steps"], strict=True)]
+    for section in data.keys() & {"conditions", "steps"}:
+        for index, part in enumerate(getattr(protocol, section)):
+            written = ALWAYS_WRITTEN.union(data[section][index])
+            fields = part.model_dump(mode="json", include=written) | data[section][index]
+            data[section][index] = dict(sorted(fields.items(), key=lambda field: field[0] != "kind"))
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
 
 
@@ -83,19 +112,28 @@ def describe(fault: ErrorDetails) -> str:
             return "use only letters, digits, hyphens and underscores, starting with a letter or digit"
         case "union_tag_not_found":
             return "say which kind of step this is"
+        case "union_tag_invalid":
+            return f"there is no step of kind “{fault['ctx']['tag']}”; choose from {fault['ctx']['expected_tags']}"
+        case "string_too_short":
+            return "this is required"
+        case "too_short" | "too_long":
+            fewest, most = fault["ctx"].get("min_length"), fault["ctx"].get("max_length")
+            return f"give at least {fewest}" if fewest else f"give {most} at most"
         case "timezone_aware":
             return "add the offset from UTC, as in 2027-03-01T09:00+01:00"
-    return fault["msg"].removeprefix("Value error, ")
+    return re.sub("^(Input|String) should", "this must", fault["msg"].removeprefix("Value error, "))
 
 
 def _locate(fault: ErrorDetails, data: Any) -> str:
     """Names list entries, since “steps › phase-1” is easier to find than “steps › 4”."""
-    trail = []
-    for key in fault["loc"]:
+    trail, keys = [], fault["loc"]
+    if keys[:1] == ("steps",):
+        keys = keys[:2] + keys[3:]  # the third is the step's kind
+    for key in keys:
         if isinstance(key, int) and isinstance(data, list):
             data = data[key]
             trail.append(str(data.get("name", key + 1) if isinstance(data, dict) else key + 1))
-        elif isinstance(data, dict) and key != data.get("kind"):
+        elif isinstance(data, dict):
             data = data.get(key)
             trail.append(str(key))
     return f"{' › '.join(trail)}: {describe(fault)}" if trail else describe(fault)

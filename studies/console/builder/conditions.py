@@ -70,14 +70,15 @@ class WordingForm(EditForm):
         self.layout = Layout([*in_use, "min_readers"])
         self.fields["sample"] = forms.CharField(widget=forms.HiddenInput, required=False)
         self.fields["min_readers"] = field_for(settings_of(Evidence)["min_readers"], frozen=self.frozen)
+        with translation.override(protocol.language):
+            self.standard = {kind: translation.gettext(SENTENCES[kind]) for kind in PLACEHOLDERS}
         for kind, names in PLACEHOLDERS.items():
-            with translation.override(protocol.language):
-                standard = translation.gettext(SENTENCES[kind])
+            self.initial.setdefault(kind, self.standard[kind])
             self.fields[kind] = TextField(
                 label=choice_label("paths", kind),
                 required=False,
                 max_length=500,
-                widget=forms.TextInput({"placeholder": standard, "data-sample": kind}),
+                widget=forms.TextInput({"placeholder": self.standard[kind], "data-sample": kind}),
                 help_text=escape(f"Can mention {', '.join(f'{{{n}}}' for n in sorted(names))}.") if names else "",
             )
 
@@ -92,7 +93,10 @@ class WordingForm(EditForm):
 
     def edited(self) -> Protocol:
         evidence = dict(self.protocol.evidence, min_readers=self.cleaned_data["min_readers"])
-        wording = {kind: self.cleaned_data[kind] for kind in PLACEHOLDERS}
+        typed = {kind: self.cleaned_data[kind] for kind in self.changed_data if kind in PLACEHOLDERS}
+        wording = self.protocol.wording | {
+            kind: "" if own == self.standard[kind] else own for kind, own in typed.items()
+        }
         return edits.changed(self.protocol, wording=wording, evidence=evidence)
 
 
@@ -108,7 +112,7 @@ def wording(request: HttpRequest, study: Study) -> HttpResponse:
         return _sample(request, study, form, sample)
     if saved(request, study, form, form.edited):
         return redirect(design_url(study))
-    about = "Reword any sentence, keeping it true of what it cites. An empty one stays as it is shown here."
+    about = "Reword any sentence, keeping it true of what it cites. Clear one to get the standard sentence back."
     context = {"form": form, "heading": "Explanation wording", "about": about, "live": True}
     context["more"] = "Sentences that this study does not use"
     return show(request, study, "edit", context | sample_card(protocol, kinds, "text", shown.placement))

@@ -78,7 +78,8 @@ class NewStudyForm(BuilderForm):
 
     def starts(self) -> list[tuple[str, str, str]]:
         designs = {name: (TITLES.get(name, name.replace("-", " ").capitalize()), DESIGNS[name]) for name in DESIGNS}
-        return [(name, *words) for name, words in (designs | OTHER_STARTS).items() if name != "copy" or self.studies]
+        starts = (designs | OTHER_STARTS).items()
+        return [(name, title, about) for name, (title, about) in starts if name != "copy" or self.studies]
 
     def protocol(self) -> Protocol:
         data = self.cleaned_data

@@ -11,18 +11,19 @@ from studies.protocol.steps import BaseStep, Consent, Debrief, Finish, Interests
 T = TypeVar("T")
 
 FIRST_CONDITION = "explained"
+PINNED: dict[type[BaseStep], int] = {Consent: -1, Debrief: 1, Finish: 2}  # all other steps sort as 0
 
 
 def changed(protocol: Protocol, **parts: Any) -> Protocol:
     return validate(dict(protocol) | parts)
 
 
-def free_name(stem: str, taken: Collection[str], *, numbered: bool = False) -> str:
+def free_name(stem: str, taken: Collection[str], *, numbered: bool = False, joint: str = "-") -> str:
     """“phase-1” and then “phase-2” if `numbered`; otherwise “page” and then “page-2”."""
     if not numbered and stem not in taken:
         return stem
     stem = stem.rstrip("0123456789").rstrip("-_")[:35] or "n"
-    return next(name for number in count(1 if numbered else 2) if (name := f"{stem}-{number}") not in taken)
+    return next(name for number in count(1 if numbered else 2) if (name := f"{stem}{joint}{number}") not in taken)
 
 
 def moved(parts: Sequence[T], index: int, by: int) -> list[T]:
@@ -32,12 +33,12 @@ def moved(parts: Sequence[T], index: int, by: int) -> list[T]:
 
 
 def is_pinned(step: BaseStep) -> bool:
-    return isinstance(step, Consent | Debrief | Finish)
+    return type(step) in PINNED
 
 
 def with_steps(protocol: Protocol, steps: Sequence[BaseStep], renamed: dict[str, str] | None = None) -> Protocol:
     """Each phase keeps its conditions wherever it moves. `renamed` gives new names by old."""
-    steps = sorted(steps, key=lambda step: {Consent: 0, Debrief: 2, Finish: 3}.get(type(step), 1))
+    steps = sorted(steps, key=lambda step: PINNED.get(type(step), 0))
     for index, step in enumerate(steps):
         if isinstance(step, Interests) and not (index == 1 and isinstance(steps[0], Consent)):
             steps[index] = step.model_copy(update={"with_consent": False})

@@ -70,7 +70,7 @@ def _items(
     items, faults = [], []
     for line, row in rows:
         fields = _fields(row, labels)
-        names.add(fields.setdefault("name", free_name("q", names, numbered=True)))
+        names.add(fields.setdefault("name", free_name("q", names, numbered=True, joint="")))
         try:
             items.append(Item.model_validate(fields))
         except ValidationError as error:

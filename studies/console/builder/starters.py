@@ -83,7 +83,7 @@ def item_names(protocol: Protocol) -> set[str]:
 
 def starter_item(protocol: Protocol, step: Questionnaire) -> Item:
     """Not yet valid, since it has no text. It carries on the grid and scale of the Likert item before it."""
-    name = free_name("q", item_names(protocol), numbered=True)
+    name = free_name("q", item_names(protocol), numbered=True, joint="")
     if step.items and (last := step.items[-1]).kind == "likert":
         return Item.model_construct(name=name, text="", options=last.options, grid=last.grid, scale=last.scale)
     return Item.model_construct(name=name, text="", options=agreement_labels(protocol.language))

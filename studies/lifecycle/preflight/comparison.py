@@ -6,9 +6,12 @@ from itertools import combinations
 
 from studies.lifecycle.preflight.finding import Finding, fault, warning
 from studies.protocol import Protocol
-from studies.protocol.steps import PairedRating, Questionnaire, Reading, StyleRating
+from studies.protocol.steps import PairedRating, Questionnaire, RatingTask, Reading, StyleRating
 
-RATING_OUTCOMES = {"promotion": (PairedRating, "paired rating"), "style-rating": (StyleRating, "style rating")}
+RATING_OUTCOMES: dict[str, tuple[type[RatingTask], str]] = {
+    "promotion": (PairedRating, "paired rating"),
+    "style-rating": (StyleRating, "style rating"),
+}
 
 
 def check(protocol: Protocol) -> Iterator[Finding]:

@@ -9,9 +9,7 @@ from studies.protocol import Protocol
 from studies.protocol.steps import Consent, Debrief, Finish, Questionnaire, RatingTask, Reading, Timed, Wait
 
 ABOUT_EXPLANATIONS = re.compile(r"\b(expla[in]|reasons?\b|erklär|begründ|spiega|motivazion)", re.IGNORECASE)
-STATED_LENGTH = re.compile(
-    r"(?:takes|dauert|dura) (?:about |etwa |circa )?(\d{1,4}) (minut|day|tag|giorn)", re.IGNORECASE
-)
+STATED_LENGTH = re.compile(r"(?i)(?:takes|dauert|dura) (?:about |etwa |circa )?(\d{1,4}) (minut|day|tag|giorn)")
 
 
 def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
@@ -46,17 +44,17 @@ def _essential_steps(protocol: Protocol) -> Iterator[Finding]:
 def _dates(protocol: Protocol, now: datetime) -> Iterator[Finding]:
     """Follows the earliest possible participant through the timed steps."""
     recruitment = protocol.recruitment
-    reached = max(now, recruitment.opens or now)
+    reached = max(now, recruitment.opens or now) - now
     for step in protocol.steps_of(Timed):
         if step.ends_by != "date" or step.date is None:
             reached += step.length or timedelta()
         elif step.date <= now:
             yield fault(f"“{step.name}” ends on a date that has passed.", "Move the date.", step)
-        elif step.date <= reached:
+        elif step.date - now <= reached:
             problem = f"“{step.name}” ends before anyone can reach it."
             yield fault(problem, "Move its date past the start of recruitment and the steps before it.", step)
         else:
-            reached = step.date
+            reached = step.date - now
     first = next((step for step in protocol.steps_of(Reading) if step.ends_by == "date"), None)
     if first and first.date and not (recruitment.closes and recruitment.closes <= first.date):
         problem = f"People can still join after “{first.name}” has ended, and would miss it."
