@@ -37,9 +37,8 @@ def score_places(articles: list[Record]) -> None:
         right = sum(len(found & given) for found, given in pairs)
         precision, recall = (right / sum(len(pair[side]) for pair in pairs) for side in (0, 1))
         placed = [bool(found & given) for found, given in pairs if given]
-        print(
-            f"  {name}: precision {precision:.2f}, recall {recall:.2f}, one or more right in {sum(placed) / len(placed):.0%}"
-        )
+        some = sum(placed) / len(placed)
+        print(f"  {name}: precision {precision:.2f}, recall {recall:.2f}, one or more right in {some:.0%}")
 
 
 def remixed(articles: list[Record], count: int, as_html: bool) -> list[Record]:

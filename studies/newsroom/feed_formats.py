@@ -24,8 +24,8 @@ IMAGE_TAG = re.compile(r"<img\s[^<>]*>", re.IGNORECASE)
 ATTRIBUTE = re.compile(r"""\s(src|width|height)=["']?([^"'\s>]+)""", re.IGNORECASE)
 # A closing link such as "Continue reading…" would be left as words that lead nowhere.
 READ_ON = re.compile(
-    r"<a\s[^<>]*>\s*(?:continue reading|read (?:more|on|the)|to read this|weiterlesen|lire la suite|leggi tutto|★)"
-    r"[^<>]{0,60}</a>",
+    r"<a\s[^<>]*>(?:\s|&nbsp;)*(?:continue reading|read more|to read this|weiterlesen|lire la suite|leggi tutto|★)"
+    r"[^<>]{0,60}</a>(?=\s*(?:</|$))",
     re.IGNORECASE,
 )
 NOT_A_PICTURE = re.compile(r"feedburner\.com|feedsportal\.com|doubleclick\.net|gravatar\.com|/emoji/|/smilies/|\.gif\b")

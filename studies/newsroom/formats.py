@@ -34,7 +34,8 @@ FIELDS = {
     "visibility": "visibility",
     "verbatim": "verbatim",
 }
-MIND_LINE = re.compile(r"\s*N\d+\t(?:[^\t\n]*\t){5}\"?\[")
+MIND_LINE = re.compile(r'"?N\d+"?\t(?:[^\t\n]*\t){5}"?\[')
+QUOTED = re.compile(r'"(?:[^"]|"")*"')
 JSON_START = re.compile(r"\s*(?:\[\s*)?(?:\{\s*[\"}']|\]\s*$)")
 WHITE_SPACE = re.compile(r"\s*")
 
@@ -177,12 +178,15 @@ def _cell(value: Any, field: str) -> str:
 def _read_mind(text: str, file: str) -> Table:
     """MIND's news.tsv has no header and no quoting. Its entities of type G are places."""
     table = Table(file, [], {field: [] for field in ("id", "category", "title", "summary", "url", "locations")})
+    was_quoted = '\t"[' in text  # by a spreadsheet that saved it again
     for number, line in _numbered_lines(text):
         cells = [cell.strip() for cell in line.split("\t")]
+        if was_quoted:
+            cells = [cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell for cell in cells]
         if len(cells) < 6 or any(cells[8:]):
             table.problems.append(Problem(file, number, f"{len(cells)} cells, where MIND's news.tsv has 8"))
             continue
-        places = re.findall(r'"Label": ("(?:[^"\\]|\\.)*"), "Type": "G"', " ".join(cells[6:]).replace('""', '"'))
+        places = re.findall(r'"Label": ("(?:[^"\\]|\\.)*"), "Type": "G"', " ".join(cells[6:]))
         table.lines.append(number)
         values = [*cells[:2], *cells[3:6], f"[{', '.join(places)}]"]
         for column, value in zip(table.columns.values(), values, strict=True):

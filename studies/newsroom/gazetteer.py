@@ -45,7 +45,7 @@ def gazetteer(language: str) -> dict[str, Place]:
                 city = zone.partition("/")[2].replace("_", " ")
                 places[city] = Place(city, countries.get(code, ""))
     for state in pycountry.subdivisions:
-        if state.country_code in FEDERATIONS and state.type in STATE_KINDS:
+        if state.country_code in FEDERATIONS and state.type in STATE_KINDS and not state.parent_code:
             name = ISO_ADDITION.sub("", state_name(state.name))
             places[name] = Place(name, countries[state.country_code])
     for code, cities in own["cities"].get(language, {}).items():

@@ -20,7 +20,7 @@ DROPPED |= {"button", "select", "textarea", "template", "nav", "noembed", "nofra
 
 LOOKS_LIKE_HTML = re.compile(r"</[a-z][a-z0-9]*\s*>|<(?:br|p|hr)\s*/?>|<(?:img|p|iframe)\s+[\w-]+=", re.IGNORECASE)
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,30});")
-UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 WRAPPER = re.compile(f"</?(?:{'|'.join(WRAPPERS)})>|(?:<br>\\s*){{2,}}")
 BLOCK_END = re.compile(f"</(?:{'|'.join(BLOCKS)})>")
 EMPTY = re.compile(r"<(p|li|ul|ol|h[234]|blockquote|em|strong|b|i)>((?:\s|&nbsp;|<br>)*+)</\1>")

@@ -84,7 +84,9 @@ def plan_import(collection: Collection, batch: Batch, options: Options, feed: Fe
             if (feed and old["feed_id"] not in (None, feed.pk)) or not _differs(draft, old):
                 plan.unchanged += 1
             elif not batch.is_feed and _is_another_story(draft, old):
-                message = f"id {draft.key!r} already belongs to another article, “{old['title'][:80]}”"
+                message = (
+                    f"id {draft.key!r} belongs to “{old['title'][:80]}”, which shares no text with it; use a new id"
+                )
                 plan.problems.append(Problem(batch.file, draft.line, message))
             elif old["protected"]:
                 plan.kept.append(old["title"])

@@ -88,8 +88,8 @@ class ArticleOptionsForm(TableForm):
     def offer(self, header: Sequence[str], headed: Mapping[str, str]) -> None:
         """The file's headers become the choices, once it has been read with the choices made so far."""
         if not header:
-            self.fields["column_title"].label = "Header of the column of headlines"
-            self.fields["column_title"].help_text = "Type it if it is not found, and then update the preview."
+            self["column_title"].label = "Header of the column of headlines"
+            self["column_title"].help_text = "Type it if it is not found, and then update the preview."
             return
         others = [(cell, cell[:60]) for cell in header[:200] if cell]
         for name in ARTICLE_FIELDS:

@@ -1,0 +1,60 @@
+import io
+
+import pytest
+from django.core.management import call_command
+from PIL import Image
+
+from studies.models import Article
+from studies.newsroom.errors import NewsroomError
+from studies.newsroom.pictures import ALREADY_SHOWN, download_awaited, store_picture
+from tests.support.publisher import photo
+from tests.support.studies import cohort_with, reading
+from tests.support.visitor import joined
+
+
+def test_a_picture_is_turned_upright_shrunk_and_stripped(client):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x013B] = 6, "A. Photographer"
+    data = b"".join(client.get(f"/pictures/{store_picture(photo(1500, 600, exif=exif))}").streaming_content)
+    assert Image.open(io.BytesIO(data)).size == (400, 1000)
+    assert b"Photographer" not in data
+
+
+@pytest.mark.parametrize("data", [b"<svg/>", photo()[:700], photo(1, 1)], ids=["svg", "cut short", "pixel"])
+def test_what_is_not_a_usable_picture_is_refused(data):
+    with pytest.raises(NewsroomError, match="picture"):
+        store_picture(data)
+
+
+def test_a_picture_that_fails_does_not_fail_the_import(db, publisher, tmp_path):
+    file = tmp_path / "a.csv"
+    file.write_text(f"title,image\nA,{publisher.serve('/a.jpg', photo())}\nB,{publisher.address('/b.jpg')}\n")
+    call_command("import_articles", file, "--collection", "news")
+    good, bad = Article.objects.order_by("title")
+    assert good.picture.endswith(".webp")
+    assert (bad.picture, bad.picture_problem) == ("", "127.0.0.1 answered 404 Not Found.")
+
+
+def test_pictures_that_were_switched_off_are_not_fetched_later(load, publisher):
+    report = load([{"title": "A", "image": publisher.serve("/a.jpg", photo())}], pictures=False)
+    assert download_awaited(report.collection) == (0, 0)
+    assert publisher.requests == []
+
+
+def test_a_path_cannot_leave_the_files_folder(load, tmp_path):
+    (tmp_path / "private.jpg").write_bytes(photo())
+    (tmp_path / "inner").mkdir()
+    report = load("title,image\nA,../private.jpg\n", "inner/a.csv")
+    assert Article.objects.get().picture == ""
+    assert "no such file in or below" in str(report)
+
+
+def test_a_late_picture_is_a_change_and_spares_what_was_shown(collection, publisher):
+    cohort = cohort_with(reading())
+    shown = joined().cards[0]
+    unseen = collection.articles.exclude(pk__in=cohort.participants.values("exposures__article")).first().pk
+    Article.objects.filter(pk__in=[shown, unseen]).update(picture_url=publisher.serve("/a.jpg", photo()))
+    assert download_awaited(collection) == (1, 1)
+    assert Article.objects.values_list("picture", "picture_problem").get(pk=shown) == ("", ALREADY_SHOWN)
+    cohort.refresh_from_db()
+    assert cohort.epoch == 1

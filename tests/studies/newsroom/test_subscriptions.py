@@ -1,0 +1,114 @@
+import json
+from datetime import timedelta
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from studies.jobs import run_waiting
+from studies.models import Article, Collection, Feed, Job
+from studies.newsroom import wikinews
+from studies.newsroom.feed_health import feed_warnings
+from studies.newsroom.jobs import queue_due_feeds
+from tests.support.publisher import item, photo, rss
+from tests.support.studies import cohort_with, reading
+
+pytestmark = pytest.mark.django_db
+
+
+def subscribe(url, *options):
+    call_command("import_articles", url, "--collection", "news", "--subscribe", "60", *options)
+
+
+def refresh_after(clock, **time):
+    clock.shift(timedelta(**time))
+    queue_due_feeds(timezone.now())
+    run_waiting()
+
+
+def test_a_feed_is_refreshed_when_due_and_only_if_it_changed(publisher, clock):
+    subscribe(publisher.serve("/feed", rss(item(1)), ETag="one"))
+    refresh_after(clock, minutes=59)
+    assert len(publisher.requests) == 1
+    refresh_after(clock, minutes=1)
+    assert "has not changed" in Job.objects.get().message
+    publisher.serve("/feed", rss(item(2), item(1, title="Corrected")), ETag="two")
+    refresh_after(clock, minutes=60)
+    assert sorted(Article.objects.values_list("title", flat=True)) == ["Corrected", "Story 2"]
+
+
+def test_a_feed_is_queued_once_however_long_the_queue(publisher, clock):
+    subscribe(publisher.serve("/feed", rss(item(1))))
+    for hours in (1, 2):
+        queue_due_feeds(timezone.now() + timedelta(hours=hours))
+    assert Job.objects.count() == 1
+
+
+def test_a_broken_feed_is_reported_and_does_not_stop_the_rest(publisher, clock):
+    subscribe(publisher.serve("/one", rss(item(1))))
+    subscribe(publisher.serve("/two", rss(item(2))))
+    publisher.serve("/one", status=500)
+    publisher.serve("/two", rss(item(3)))
+    refresh_after(clock, hours=1)
+    assert Article.objects.count() == 3
+    [warning] = feed_warnings(Collection.objects.get(), timezone.now())
+    assert "answered 500" in warning
+    publisher.serve("/one", rss(item(1)))
+    refresh_after(clock, hours=1)
+    assert feed_warnings(Collection.objects.get(), timezone.now()) == []
+    refresh_after(clock, days=4)
+    assert "nothing new for 4 days" in feed_warnings(Collection.objects.get(), timezone.now())[0]
+
+
+def test_a_subscription_that_fails_at_once_is_not_kept(publisher):
+    with pytest.raises(CommandError, match="not an RSS or Atom feed"):
+        subscribe(publisher.serve("/", "<html></html>"))
+    assert not Feed.objects.exists()
+
+
+def test_refreshing_a_live_study_never_makes_workers_rebuild_for_nothing(publisher, collection, clock):
+    cohort = cohort_with(reading())
+    story = item(1, f'<media:content url="{publisher.serve("/a.jpg", photo())}"/>')
+    subscribe(publisher.serve("/one", rss(story)), "--category", "World")
+    subscribe(publisher.serve("/two", rss(story)), "--category", "Sport")
+    refresh_after(clock, hours=1)
+    cohort.refresh_from_db()
+    assert (cohort.additions, cohort.epoch) == (1, 0)
+    assert Article.objects.get(title="Story 1").picture
+
+
+def test_full_text_comes_from_the_page_and_survives_a_refresh(publisher, clock):
+    text = "".join(f"<p>Paragraph {n} tells at some length how the old harbour wall was rebuilt.</p>" for n in range(8))
+    page = publisher.serve("/1", f"<html><body><nav>Menu</nav><article>{text}</article></body></html>")
+    links = (item(1, f"<link>{page}</link>"), item(2, f"<link>{publisher.address('/gone')}</link>"))
+    subscribe(publisher.serve("/feed", rss(*links)), "--full-text")
+    refresh_after(clock, hours=1)
+    assert list(Article.objects.order_by("id").values_list("summary", "body")) == [
+        ("Teaser 1.", text),
+        ("Teaser 2.", "<p>Teaser 2.</p>"),
+    ]
+    assert publisher.requests.count("/1") == 1
+
+
+def test_wikinews_comes_with_its_topic_places_and_licence(publisher, monkeypatch):
+    def api(request):
+        query = {"categorymembers": [{"pageid": 5, "timestamp": "2026-02-01T10:00:00Z"}]}
+        if "pageids" in parse_qs(urlsplit(request.path).query):
+            names = ["Published", "Crime and law", "Norway", "Sports"]
+            page = {"pageid": 5, "title": "Skis stolen", "fullurl": "https://example.org/wiki/Skis_stolen"}
+            page["extract"] = "Friday, March 1, 2024 \n\nSkis went.\nPolice came.\n\n\n== Sources ==\nA paper"
+            query = {"pages": [page | {"categories": [{"title": f"Category:{name}"} for name in names]}]}
+        request.answer(json.dumps({"query": query}).encode())
+
+    monkeypatch.setattr(wikinews, "API", publisher.serve("/api.php", api))
+    for _ in range(2):
+        call_command("import_articles", "wikinews", "--collection", "news")
+    assert Article.objects.values_list("body", "category", "locations", "source", "licence").get() == (
+        "<p>Skis went.</p><p>Police came.</p>",
+        "Sports",
+        ["Norway"],
+        "Wikinews",
+        "CC BY 2.5",
+    )
+    assert len(publisher.requests) == 3
