@@ -13,7 +13,7 @@ from django.utils import timezone
 from studies.models import Click, Cohort, Exposure, Participant
 from studies.protocol import Protocol
 
-BATCH_ROWS = 10_000
+BATCH_ROWS = 5_000
 
 
 class ExportError(Exception):
@@ -35,7 +35,7 @@ class Snapshot:
 
     def batches(self, query: "QuerySet[Any, Any]") -> Iterator[list[tuple[Any, ...]]]:
         """A values_list's rows as the driver gives them, without Django's conversion of each value."""
-        sql, parameters = query.query.get_compiler(connection=self._reader).as_sql()
+        sql, parameters = self._compiled(query)
         with self._reader.chunked_cursor() as cursor:
             cursor.execute(sql, parameters)
             while batch := cursor.fetchmany(BATCH_ROWS):
@@ -45,10 +45,13 @@ class Snapshot:
         return [row for batch in self.batches(query) for row in batch]
 
     def count(self, query: "QuerySet[Any, Any]") -> int:
-        sql, parameters = query.order_by().query.get_compiler(connection=self._reader).as_sql()
+        sql, parameters = self._compiled(query.order_by())
         with self._reader.cursor() as cursor:
             cursor.execute(f"SELECT COUNT(*) FROM ({sql}) AS counted", parameters)
             return int(cursor.fetchone()[0])
+
+    def _compiled(self, query: "QuerySet[Any, Any]") -> tuple[str, Any]:
+        return query.query.get_compiler(connection=self._reader, elide_empty=False).as_sql()
 
     # Looking these up in memory is several times quicker than joining them to a million exposures.
     @cached_property
@@ -72,7 +75,9 @@ class Snapshot:
     @cached_property
     def cards_and_popups(self) -> dict[tuple[int, str], tuple[int, int]]:
         """By participant and step."""
-        by_step = Exposure.objects.filter(participant__cohort=self.cohort).values_list("participant_id", "step")
+        by_step = Exposure.objects.filter(participant__in=self.cohort.participants.all()).values_list(
+            "participant_id", "step"
+        )
         rows = self.rows(by_step.annotate(cards=Count("*"), opens=Sum("popup_opens")))
         return {(participant, step): (cards, opens) for participant, step, cards, opens in rows}
 

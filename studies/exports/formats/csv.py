@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from studies.exports.formats import Content
-from studies.exports.safe_csv import as_text, encode_rows, write_header
+from studies.exports.safe_csv import header_line, lines, text_cell
 from studies.exports.tables.schema import Type
 
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%S.%f%z"
@@ -20,7 +20,7 @@ def iso_times(times: "pd.Index[Any]") -> list[str]:
 
 
 WRITTEN: "dict[Type, Callable[[pd.Index[Any]], list[str]]]" = {
-    "string": lambda values: list(map(as_text, values.tolist())),
+    "string": lambda values: list(map(text_cell, values.tolist())),
     "integer": lambda values: list(map(str, values.tolist())),
     "number": lambda values: [repr(value).removesuffix(".0") for value in values.tolist()],
     "boolean": lambda values: [str(int(value)) for value in values.tolist()],
@@ -30,10 +30,10 @@ WRITTEN: "dict[Type, Callable[[pd.Index[Any]], list[str]]]" = {
 
 def write(path: Path, content: Content) -> None:
     with path.open("wb") as file:
-        write_header(file, [column.name for column in content.columns])
+        file.write(header_line(column.name for column in content.columns))
         for batch in content.batches():
             cells = (each_distinct(batch[column.name], WRITTEN[column.type]) for column in content.columns)
-            file.write(encode_rows(zip(*cells, strict=True)))
+            file.write(lines(zip(*cells, strict=True)))
 
 
 def each_distinct(values: "pd.Series[Any]", convert: "Callable[[pd.Index[Any]], list[Any]]") -> list[Any]:

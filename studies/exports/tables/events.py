@@ -45,7 +45,10 @@ EXPOSURES = Table(
     "exposures",
     "One row for each card placed in a participant's list, and for each rating trial.",
     ("exposure",),
-    lambda cohort: Exposure.objects.filter(participant__cohort=cohort).order_by("participant_id", "draw", "slot"),
+    # With IN, SQLite reads the rows in its index's order; with a join, it sorts them all first.
+    lambda cohort: Exposure.objects.filter(participant__in=cohort.participants.all()).order_by(
+        "participant_id", "draw", "slot"
+    ),
     (
         Column("exposure", "integer", "Exposure's id", "id"),
         *_setting(""),

@@ -61,6 +61,13 @@ def _articles_used(cohort: Cohort) -> QuerySet[Article]:
     return Article.objects.filter(Q(id__in=shown) | others).order_by("id")
 
 
+def _revisions(cohort: Cohort) -> QuerySet[ArticleRevision]:
+    """A dry run has none: it saw the articles as they stood, at times that are not real."""
+    used = _articles_used(cohort).values("id")
+    since = ArticleRevision.objects.filter(replaced_at__gte=cohort.started_at, article__in=used).order_by("id")
+    return since.none() if cohort.kind == Cohort.Kind.SIMULATED else since
+
+
 def _contents(present_state: str) -> tuple[Column, ...]:
     """What an article and its revisions have in common. The text of one that is now taken down is in neither."""
 
@@ -109,9 +116,7 @@ REVISIONS = Table(
     "revisions",
     "Articles as they stood before each edit. An exposure showed the first revision replaced after it, if any.",
     ("revision",),
-    lambda cohort: ArticleRevision.objects.filter(
-        replaced_at__gte=cohort.started_at, article__in=_articles_used(cohort).values("id")
-    ).order_by("id"),
+    _revisions,
     (
         Column("revision", "integer", "Revision's id", "id"),
         schema.article(),
