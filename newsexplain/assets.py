@@ -18,7 +18,7 @@ UNUSED = [
 ]
 
 
-class HashedAssets(CompressedManifestStaticFilesStorage):
+class HashedAssets(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Names carry a hash of the content, so browsers may keep them for ever and still see an upgrade."""
 
     patterns = ()  # rewriting references inside files would need the source maps that are left out

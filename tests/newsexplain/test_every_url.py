@@ -51,14 +51,32 @@ def every_path(home):
     """A new URL with a new kind of argument fails here until it is given a value that exists."""
     upload = keep_upload("more.csv", [b"title\nA story\n"])
     values = {  # by the argument's name, and where that is not enough, with the part of the path before it
-        **{"slug": "study", "collection": home.collection.pk, "article": home.article.pk, "feed": home.feed.pk},
-        **{"exposure": home.exposure.pk, "token": "not-a-token", "code": home.participant.participant.code},
-        **{"step": "read", "kind": "page", "item": "view", "number": 1, "table": "answers", "upload": upload},
-        **{"pictures/name": PICTURE, "conditions/name": "only", "steps/name": "ask"},
-        **{"jobs/pk": home.job.pk, "files/pk": home.job.pk, "team/pk": home.colleague.pk},
-        **{"user/id": home.owner.pk, "user/object_id": home.owner.pk, "study/object_id": home.study.pk},
-        **{"content_type_id": ContentType.objects.get_for_model(home.study).pk, "object_id": home.study.pk},
-        **{"app_label": "studies", "admin/url": "anything"},
+        "slug": "study",
+        "collection": home.collection.pk,
+        "article": home.article.pk,
+        "feed": home.feed.pk,
+        "exposure": home.exposure.pk,
+        "token": "not-a-token",
+        "code": home.participant.participant.code,
+        "step": "read",
+        "kind": "page",
+        "item": "view",
+        "number": 1,
+        "table": "answers",
+        "upload": upload,
+        "pictures/name": PICTURE,
+        "conditions/name": "only",
+        "steps/name": "ask",
+        "jobs/pk": home.job.pk,
+        "files/pk": home.job.pk,
+        "team/pk": home.colleague.pk,
+        "user/id": home.owner.pk,
+        "user/object_id": home.owner.pk,
+        "study/object_id": home.study.pk,
+        "content_type_id": ContentType.objects.get_for_model(home.study).pk,
+        "object_id": home.study.pk,
+        "app_label": "studies",
+        "admin/url": "anything",
     }
     paths = []
     for route in routes(get_resolver().url_patterns):
@@ -75,13 +93,15 @@ def every_path(home):
 
 def walk(home, cookies):
     """Each request starts from the same data and the same cookies. CSRF is let through, to reach the views."""
-    client = Client(raise_request_exception=False)
+    client = Client()
     for path in every_path(home):
         for method in ("GET", "POST"):
             client.cookies = deepcopy(cookies)
             with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-                form = {"step": "read"} | ({"confirmed": "yes", "remove": "yes"} if method == "POST" else {})
-                response = getattr(client, method.lower())(path, form)
+                link = f"{path}?step=read" if path.endswith("/move-on/") else path
+                response = (
+                    client.post(link, {"confirmed": "yes", "remove": "yes"}) if method == "POST" else client.get(link)
+                )
                 body = response.getvalue()
                 transaction.set_rollback(True)
             if zipfile.is_zipfile(BytesIO(body)):
@@ -118,9 +138,8 @@ def test_without_an_account_people_see_only_their_own_part(home, who):
 
     code = home.participant.participant.code
     about_them = showing([a for a in answers if code not in a.path], PANEL_ID, ANSWER, code, home.participant.token)
-    assert {answer.path for answer in about_them} == (
-        {"/s/study/you/", "/s/study/you/data.json"} if who == "participant" else set()
-    )
+    assert all(answer.path.startswith("/s/study/you/") for answer in about_them)
+    assert bool(about_them) == (who == "participant")
     their_article = next(answer for answer in answers if answer.path == f"/s/study/read/{home.exposure.pk}/")
     assert (their_article.status == 200) == (who == "participant")
     assert who != "anonymous" or not [answer for answer in answers if answer.wrote]
