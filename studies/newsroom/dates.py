@@ -49,7 +49,7 @@ def publication_dates(table: Table, options: Options) -> list[datetime | Problem
 
 @lru_cache(maxsize=4096)
 def _in_another_language(text: str) -> datetime | None:
-    import dateparser
+    import dateparser  # type: ignore[import-untyped]
 
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": "DMY"}
     moment: datetime | None = dateparser.parse(WEEKDAY.sub("", text), languages=LANGUAGES, settings=settings)

@@ -3,7 +3,8 @@
 import html
 import io
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -49,7 +50,20 @@ def read_xml_feed(data: bytes, file: str, address: str) -> FeedTable:
         raise TableError(f"{file} is a damaged feed with no readable item: {parsed.bozo_exception}.")
     feed = parsed.feed
     base = address or feed.get("link", "")
-    return feed_table(file, plain(feed.get("title", "")), (_xml_item(entry, feed, base) for entry in parsed.entries))
+    tags = [
+        [tag.get("label") or tag.get("term") or "" for tag in entry.get("tags") or feed.get("tags", ())]
+        for entry in parsed.entries
+    ]
+    items = [_xml_item(entry, feed, base) for entry in parsed.entries]
+    return feed_table(file, plain(feed.get("title", "")), _categorised(items, tags))
+
+
+def _categorised(items: list[dict[str, str]], tags: list[list[str]]) -> Iterator[dict[str, str]]:
+    """Of an item's tags, the one that most others share is likeliest its section, unless they all do."""
+    counts = Counter(tag for own in tags for tag in set(own))
+    for item, own in zip(items, tags, strict=True):
+        words = [tag for tag in own if tag.strip() and not web_address(tag)]
+        yield item | {"category": max(words, key=lambda tag: counts[tag] % len(items), default="")}
 
 
 def _xml_item(entry: Any, feed: Any, base: str) -> dict[str, str]:
@@ -58,13 +72,11 @@ def _xml_item(entry: Any, feed: Any, base: str) -> dict[str, str]:
     contents = contents or [part.value for part in entry.get("content", ())]
     summary, body = entry.get("summary", ""), max(contents, key=len, default="")
     url = _absolute(entry.get("feedburner_origlink") or entry.get("link", ""), base)
-    tags = (tag.get("label") or tag.get("term") or "" for tag in entry.get("tags") or feed.get("tags", ()))
     return {
         "id": _item_key(entry.get("id", ""), url),
         "title": entry.get("title", ""),
         "summary": summary,
         "body": body,
-        "category": next((tag for tag in tags if tag.strip() and not web_address(tag)), ""),
         "published": _iso(moment) if moment else entry.get("published") or dict.get(entry, "updated", ""),
         "url": url,
         "licence": entry.get("license") or entry.get("rights") or feed.get("license") or feed.get("rights", ""),
@@ -127,19 +139,20 @@ def read_json_feed(feed: dict[str, Any], file: str, address: str) -> FeedTable:
     if not isinstance(feed.get("items"), list):
         raise TableError(f"{file} is a JSON Feed without a list of items.")
     base = address or _first(feed, "home_page_url")
-    items = (_json_item(item if isinstance(item, dict) else {}, feed, base) for item in feed["items"])
-    return feed_table(file, plain(_first(feed, "title")), items)
+    records = [item if isinstance(item, dict) else {} for item in feed["items"]]
+    tags = [list(map(str, item["tags"])) if isinstance(item.get("tags"), list) else [] for item in records]
+    items = [_json_item(item, feed, base) for item in records]
+    return feed_table(file, plain(_first(feed, "title")), _categorised(items, tags))
 
 
 def _json_item(item: dict[str, Any], feed: dict[str, Any], base: str) -> dict[str, str]:
-    url, tags = _absolute(_first(item, "url", "external_url"), base), item.get("tags")
+    url = _absolute(_first(item, "url", "external_url"), base)
     body = _first(item, "content_html", "content_text")
     return {
         "id": _item_key(_first(item, "id"), url),
         "title": _first(item, "title"),
         "summary": _first(item, "summary"),
         "body": body,
-        "category": str(tags[0]) if tags and isinstance(tags, list) else "",
         "published": _first(item, "date_published", "date_modified"),
         "url": url,
         "picture": _absolute(_first(item, "image", "banner_image") or _inline_picture(body), url or base),

@@ -43,7 +43,7 @@ class Fetched:
     not_modified: bool = False
 
 
-class _Session(HTTPSession):
+class _Session(HTTPSession):  # type: ignore[misc]
     def get_redirect_target(self, resp: requests.Response) -> None:
         """`fetch` follows redirects itself, because requests reads each one's body, however large."""
 

@@ -6,7 +6,6 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-import pycountry
 import yaml
 
 # Countries whose states are named in the news without their country, and are rarely ordinary words.
@@ -24,6 +23,8 @@ class Place(NamedTuple):
 @cache
 def gazetteer(language: str) -> dict[str, Place]:
     """Each spelling's place, named in the language where pycountry has a translation."""
+    import pycountry
+
     language = language.partition("-")[0]
     own = yaml.safe_load((files("studies.newsroom") / "places.yaml").read_text(encoding="utf-8"))
     country_name, state_name = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q
 
 from recommender.tabular import Problem
 from studies.models import Article, ArticleRevision, Collection, Exposure, Feed
@@ -58,15 +58,15 @@ class Report:
         return "\n".join(lines + self.notes)
 
 
-def with_protection(articles: QuerySet[Article]) -> QuerySet[Article]:
-    """Adds `protected`: it was shown or edited, so only a researcher's own edit may change it."""
+def _is_protected() -> Q:
+    """It was shown or edited, so only a researcher's own edit may change it."""
     shown = Exists(Exposure.objects.filter(article=OuterRef("pk")))
-    return articles.annotate(protected=shown | Exists(ArticleRevision.objects.filter(article=OuterRef("pk"))))
+    return shown | Exists(ArticleRevision.objects.filter(article=OuterRef("pk")))
 
 
 def protected_among(ids: Sequence[int]) -> set[int]:
-    chunks = (with_protection(Article.objects.filter(pk__in=chunk)) for chunk in _chunks(ids))
-    return {pk for articles in chunks for pk in articles.filter(protected=True).values_list("pk", flat=True)}
+    chunks = (Article.objects.filter(_is_protected(), pk__in=chunk) for chunk in _chunks(ids))
+    return {pk for articles in chunks for pk in articles.values_list("pk", flat=True)}
 
 
 def plan_import(collection: Collection, batch: Batch, options: Options, feed: Feed | None = None) -> Plan:
@@ -80,6 +80,8 @@ def plan_import(collection: Collection, batch: Batch, options: Options, feed: Fe
                 continue
             if options.full_text and old["body"]:  # the page's text, which the source's teaser must not replace
                 draft.values.pop("body", None)
+            if batch.is_feed and old["category"] and not options.category:  # chosen by the feed's other items too
+                draft.values.pop("category", None)
             # An item that two feeds carry belongs to the first, or they would rewrite it in turn.
             if (feed and old["feed_id"] not in (None, feed.pk)) or not _differs(draft, old):
                 plan.unchanged += 1
@@ -98,7 +100,7 @@ def plan_import(collection: Collection, batch: Batch, options: Options, feed: Fe
 def _stored(collection: Collection, drafts: Sequence[Draft]) -> dict[str, Stored]:
     if collection.pk is None:
         return {}
-    articles = with_protection(collection.articles.filter(key__in=[draft.key for draft in drafts]))
+    articles = collection.articles.filter(key__in=[draft.key for draft in drafts]).annotate(protected=_is_protected())
     return {row["key"]: row for row in articles.values("id", "key", "feed_id", "protected", *CONTENT, *PICTURE)}
 
 

@@ -100,7 +100,7 @@ def change_many(request: HttpRequest, collection: int) -> HttpResponse:
 
 def _change(request: HttpRequest, collection: Collection, ids: list[int]) -> str:
     action, category = request.POST.get("action", ""), one_line(printable(request.POST.get("new_category", "")))
-    edits = {
+    edits: dict[str, tuple[str, dict[str, Any]]] = {
         "hide": ("Hid", {"state": Article.State.HIDDEN}),
         "show": ("Made visible", {"state": Article.State.VISIBLE}),
         "move": ("Moved", {"category": category}),

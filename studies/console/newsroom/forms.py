@@ -95,10 +95,10 @@ class ArticleForm(forms.Form):
     version = forms.CharField(widget=forms.HiddenInput)
 
     def __init__(self, data: Any, files: Any, article: Article) -> None:
-        self.version = curation.version_of(article)
+        self.current = curation.version_of(article)
         initial = {name: getattr(article, name) for name in curation.REVISED if name != "picture"}
         places = "; ".join(article.locations)
-        initial |= {"body": _editable(article.body), "locations": places, "version": self.version}
+        initial |= {"body": _editable(article.body), "locations": places, "version": self.current}
         super().__init__(data, files, initial=initial)
         if not article.picture:
             del self.fields["remove_picture"]
@@ -113,8 +113,8 @@ class ArticleForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
     def clean(self) -> None:
-        if self.cleaned_data.get("version") != self.version:
-            self.data = {**{name: self.data.get(name) for name in self.fields}, "version": self.version}
+        if self.cleaned_data.get("version") != self.current:
+            self.data = {**{name: self.data.get(name) for name in self.fields}, "version": self.current}
             raise forms.ValidationError(
                 "The article was changed while you were editing. Compare the two, and save again to replace it."
             )

@@ -34,7 +34,7 @@ def time_zones() -> list[tuple[str, str]]:
     return [(zone, zone) for zone in ["UTC", *sorted(name for name in available_timezones() if "/" in name)]]
 
 
-def within_limit(upload: "UploadedFile[bytes]") -> None:
+def within_limit(upload: UploadedFile) -> None:
     if (upload.size or 0) > MAX_FILE_BYTES:
         raise forms.ValidationError(f"The file is larger than {LIMIT}. Split it.")
 
@@ -91,10 +91,9 @@ class ArticleOptionsForm(TableForm):
             self["column_title"].label = "Header of the column of headlines"
             self["column_title"].help_text = "Type it if it is not found, and then update the preview."
             return
-        others = [(cell, cell[:60]) for cell in header[:200] if cell]
         for name in ARTICLE_FIELDS:
-            found = f"{headed[name]} (found)" if name in headed else "None found"
-            automatic = "Automatic" if self.data.get(f"column_{name}") else found
+            automatic = "Automatic" if self.data.get(f"column_{name}") else headed.get(name, "None found")
+            others = [(cell, cell[:60]) for cell in header[:200] if cell and cell != automatic]
             choices = [("", automatic), *others, *([] if name == "title" else [(LEFT_OUT, "Leave out")])]
             self.fields[f"column_{name}"].widget = forms.Select(choices=choices)
 

@@ -52,3 +52,13 @@ def test_a_bad_item_does_not_stop_the_others(load):
 def test_a_web_page_is_not_taken_for_a_feed(load):
     with pytest.raises(NewsroomError, match="not an RSS or Atom feed"):
         load("<!doctype html><html><body>News</body></html>", "index.html")
+
+
+def test_of_many_tags_the_shared_one_is_the_category_and_it_stays(load):
+    def tagged(number, *tags):
+        return item(number, "".join(f"<category>{tag}</category>" for tag in tags))
+
+    first = tagged(1, "News", "Pelé", "Sport")
+    load(rss(first, tagged(2, "News", "Rowing", "Sport"), tagged(3, "News", "Opera")), "feed.xml")
+    assert load(rss(first), "feed.xml").unchanged == 1
+    assert list(Article.objects.order_by("id").values_list("category", flat=True)) == ["Sport", "Sport", "Opera"]

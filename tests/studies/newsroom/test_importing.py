@@ -52,7 +52,7 @@ def test_a_file_as_people_save_it_gives_the_same_article(load, name, content):
     "line",
     [
         'N1\tsports\tnfl\t"Big" win\tShort.\thttps://example.org/1\t[{"Label": "Texas", "Type": "G"}]\t[]',
-        'N1\tsports\tnfl\t"""Big"" win"\tShort.\thttps://example.org/1\t"[{""Label"": ""Texas"", ""Type"": ""G""}]"\t[]',
+        'N1\tsports\tnfl\t"""Big"" win"\tShort.\thttps://example.org/1\t"[{""Label"": ""Texas"", ""Type"": ""G""}]"',
     ],
 )
 def test_mind_is_read_as_shipped_and_as_a_spreadsheet_saves_it(load, line):
