@@ -31,8 +31,9 @@ PAGE_SIZE = 25
 def monitor(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_for(request, slug)
     cohort = cohort_for(request, study)
-    context = _overview(cohort) | {"chart": activity_chart(activity(cohort))} if cohort else {}
-    return show(request, "monitor", study, "monitor", **context)
+    if cohort is None:
+        return show(request, "monitor", study, "monitor", pilot=study.cohort(Cohort.Kind.PILOT))
+    return show(request, "monitor", study, "monitor", chart=activity_chart(activity(cohort)), **_overview(cohort))
 
 
 @login_required

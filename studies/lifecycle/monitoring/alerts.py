@@ -27,7 +27,9 @@ class Alert:
 def alerts(roster: Roster, groups: list[GroupCount], explained: ExplainedShare | None) -> list[Alert]:
     found = [*_waiting(roster), *_imbalance(groups)]
     if roster.cohort.state != Cohort.State.CLOSED:
-        found += [*_stale_feeds(roster), *_unexplained(explained), *_stalled(roster)]
+        found += [*_stale_feeds(roster), *_stalled(roster)]
+        if any(condition.show != "none" for condition in roster.protocol.conditions):
+            found += _unexplained(explained)
     return [*found, *_speeders(roster), *_failed_checks(roster)]
 
 
