@@ -29,6 +29,6 @@ def runs(starts: Indexes, lengths: Indexes) -> Indexes:
 def count_distinct(nodes: Indexes) -> int:
     if len(nodes) <= 64:
         return len(set(nodes.tolist()))
-    seen = np.zeros(nodes.max() + 1, dtype=bool)
-    seen[nodes] = True
-    return int(np.count_nonzero(seen))
+    ordered = nodes.astype(np.int32)
+    ordered.sort()
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))

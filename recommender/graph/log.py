@@ -7,7 +7,7 @@ Node 0 is nobody.
 
 import math
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any
@@ -22,12 +22,6 @@ from recommender.records import Click, Floats, Id, Indexes
 
 SESSION_GAP = 30 * 60.0
 NO_CLICK = -1
-
-
-def _drop_first(by_article: "dict[int, array[int]]", article: int) -> None:
-    del by_article[article][0]
-    if not by_article[article]:
-        del by_article[article]
 
 
 class Nodes:
@@ -99,7 +93,6 @@ class Nodes:
             del self._edges[node << 32 | article]
             self.size[node] -= 1
             self.degree[article] -= 1
-        _drop_first(self.by_article, article)
         self.clicks[node].remove(position)
         if not self.clicks[node]:
             del self.number[self.keys[node]]
@@ -123,6 +116,7 @@ class Log:
         self.readers = Nodes()
         self.sessions = Nodes()
         self.by_article: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
+        """The positions of each article's clicks. The first few may have expired."""
         self.archive = Archive()
 
     def time_of(self, position: int) -> float:
@@ -176,9 +170,19 @@ class Log:
                 self.archive.add(self.readers.hashes.item(reader), click.article)
             self.readers.detach(row, click.article, self.head)
             self.sessions.detach(row, click.article, self.head)
-            _drop_first(self.by_article, click.article)
             self.head += 1
+            self._trim(click.article)
         return gone
+
+    def _trim(self, article: int) -> None:
+        """Expired clicks leave an article's lists an eighth at a time, as each cut moves all that follows."""
+        positions = self.by_article[article]
+        if positions[len(positions) // 8] < self.head:
+            expired = bisect_left(positions, self.head)
+            for lists in (self.by_article, self.readers.by_article, self.sessions.by_article):
+                del lists[article][:expired]
+                if not lists[article]:
+                    del lists[article]
 
     def _make_room(self) -> None:
         def moved(column: NDArray[Any]) -> NDArray[Any]:

@@ -38,7 +38,7 @@ class Window:
         """The rows of the clicks on these articles, repeats included."""
         clicks = self.log.by_article
         rows = joined([clicks[article] for article in articles if article in clicks]) - self.start
-        if self.start > self.log.head:
+        if self.start:
             rows = rows[rows >= 0]
         return rows[self.time[rows] >= self.cutoff] if len(self.stale) else rows
 
