@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from studies.analysis.data import COLUMNS, StudyData
+from studies.analysis.data import CARD_TRAITS, COLUMNS, StudyData
 from studies.protocol import load_protocol
 
 TYPES = {"string": "str", "datetime": "str", "integer": "Int64", "number": "float64", "boolean": "bool"}
@@ -23,7 +23,10 @@ def read_export(path: str | Path) -> StudyData:
         package = json.loads((root / "datapackage.json").read_bytes())
         fields = {each["name"]: each["schema"]["fields"] for each in package["resources"] if "schema" in each}
         tables = {name: _table(root / f"{name}.csv", fields[name], columns) for name, columns in COLUMNS.items()}
-        return StudyData(load_protocol((root / "protocol.yaml").read_bytes()), **tables)
+        cards = _table(root / "exposures.csv", fields["exposures"], ["exposure", *CARD_TRAITS])
+        in_time = tables["clicks"].loc[~tables["clicks"]["late"], "exposure"]
+        cards = cards.assign(cards=1, clicks=cards["exposure"].isin(in_time).astype(int))
+        return StudyData(load_protocol((root / "protocol.yaml").read_bytes()), cards=cards, **tables)
     except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
         raise NotAnExport(f"{path} cannot be read as a whole export of a study: {error}") from None
 

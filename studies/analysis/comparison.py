@@ -11,14 +11,13 @@ from studies.analysis.contrasts import Contrast, Method
 from studies.analysis.estimates import (
     TOO_FEW,
     Estimate,
-    Numbers,
     intercept,
     number,
     permutation_p,
-    separable,
     two_samples,
     with_holm,
 )
+from studies.analysis.matrices import Numbers, separable
 
 NEVER_MEET = "The design never measures both conditions in the same period or the same people."
 

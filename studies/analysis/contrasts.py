@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from studies.analysis.estimates import Numbers, separable
+from studies.analysis.matrices import Numbers, separable
 from studies.protocol import Protocol
 from studies.protocol.steps import Questionnaire
 

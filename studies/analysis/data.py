@@ -20,11 +20,12 @@ COLUMNS = {
         *("participant", "step", "period", "started_at", "due_at", "ended_by"),
         *("cards", "popup_opens", "trials_planned", "trials_drawn"),
     ],
-    "exposures": ["exposure", "participant", "period", "rank", "explanation_kind", "available", "probability"],
     "clicks": ["exposure", "participant", "period", "time", "shown_at", "late", "active_ms"],
     "ratings": ["exposure", "participant", "step", "period", "style", "kind", "value"],
     "answers": ["participant", "step", "period", "condition", "item", "number", "text", "scale", "score"],
 }
+
+CARD_TRAITS = ["participant", "period", "rank", "explanation_kind", "available", "probability"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class StudyData:
     study: pd.DataFrame
     participants: pd.DataFrame
     steps: pd.DataFrame
-    exposures: pd.DataFrame
+    cards: pd.DataFrame  # the CARD_TRAITS of exposures, with a count of `cards` and of `clicks` in time that add up
     clicks: pd.DataFrame
     ratings: pd.DataFrame
     answers: pd.DataFrame

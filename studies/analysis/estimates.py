@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import stats
 
-Numbers = NDArray[np.float64]
+from studies.analysis.matrices import Numbers, rank, with_intercept
 
 ALPHA = 0.05
 TOO_FEW = "There are too few participants with data."
@@ -54,18 +54,12 @@ def is_flat(sd: float, values: Numbers) -> bool:
     return sd <= 1e-10 * max(float(np.abs(values).max()), 1e-3)
 
 
-def separable(covariates: Numbers) -> bool:
-    """Whether an intercept can be told apart from these columns."""
-    design = np.column_stack([np.ones(len(covariates)), covariates])
-    return bool(len(design)) and _rank(design) > _rank(covariates)
-
-
 def intercept(values: Numbers, covariates: Numbers) -> Estimate:
     """Least squares on `separable` covariates, which may be collinear. The effect size is in residual SDs."""
-    design = np.column_stack([np.ones(len(values)), covariates])
+    design = with_intercept(covariates)
     inverse = np.linalg.pinv(design, rcond=1e-10)
     coefficients = inverse @ values
-    estimate, df = float(coefficients[0]), len(values) - _rank(design)
+    estimate, df = float(coefficients[0]), len(values) - rank(design)
     if df < 1:
         return Estimate(len(values), estimate, reason=TOO_FEW)
     sd = float(np.linalg.norm(values - design @ coefficients)) / math.sqrt(df)
@@ -135,7 +129,3 @@ def with_holm(family: Sequence[Estimate]) -> list[Estimate]:
 def _present(values: ArrayLike) -> Numbers:
     array = np.asarray(values, dtype=float)
     return array[~np.isnan(array)]
-
-
-def _rank(matrix: Numbers) -> int:
-    return int(np.linalg.matrix_rank(matrix, tol=1e-8)) if matrix.size else 0

@@ -12,7 +12,7 @@ SCREENED_OUT = "Screened out"
 WITHDREW = "Withdrew before the part under study"
 NOT_REACHED = "Did not reach the part under study"
 UNFINISHED = "Phases not over yet, or cut short"
-NO_VALUE = "No value for the outcome in a condition"
+NO_VALUE = "Gave too little data for the outcome"
 REASONS = (ERASED, SCREENED_OUT, BY_RESEARCHER, FAILED_CHECKS, TOO_FAST, WITHDREW, NOT_REACHED, UNFINISHED, NO_VALUE)
 
 Counts = dict[str, int]  # by group

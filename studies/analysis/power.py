@@ -14,6 +14,7 @@ from studies.analysis.contrasts import Contrast, contrasts_of, measured_periods
 from studies.analysis.data import StudyData
 from studies.analysis.estimates import ALPHA, Estimate
 from studies.analysis.flow import UNFINISHED
+from studies.analysis.matrices import rank, with_intercept
 from studies.analysis.measures import Measure, primary_measure
 from studies.analysis.outcomes import values_of
 from studies.analysis.phases import phase_table
@@ -100,7 +101,7 @@ def plan_from_assumptions(protocol: Protocol, assumed: Assumptions) -> Plan:
 
 
 def plan_from_pilot(data: StudyData, effect: float | None, further_loss: float = 0) -> PilotPlan:
-    """The pilot's own dropouts and exclusions are already in its precision. With no effect given, its largest is used."""
+    """The pilot's dropouts and exclusions are already in its precision. With no effect given, its largest is used."""
     results, protocol = analyze(data), data.protocol
     if results.primary:
         tests = len(_contrasts(protocol, results.primary.measure))
@@ -167,10 +168,10 @@ def _variance_of_one_block(contrast: Contrast, correlation: float) -> tuple[floa
         of_a_mean = correlation + (1 - correlation) / len(contrast.periods)
         return of_a_mean * (1 / sides[0] + 1 / sides[1]), sum(sides), 2
     timing = contrast.timing
-    design = np.column_stack([np.ones(len(timing)), timing if contrast.method == "within" else timing[:, :0]])
+    design = with_intercept(timing if contrast.method == "within" else timing[:, :0])
     weights = np.linalg.pinv(design, rcond=1e-10)[0]
     variance = (1 - correlation) * float(weights**2 @ (timing**2).sum(axis=1))
-    return variance, len(timing), int(np.linalg.matrix_rank(design))
+    return variance, len(timing), rank(design)
 
 
 def _contrasts(protocol: Protocol, measure: Measure) -> list[Contrast]:

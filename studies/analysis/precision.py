@@ -56,11 +56,12 @@ def precision_of(data: StudyData, phases: pd.DataFrame) -> Precision | None:
         return None
     rows = rows[["participant", "group", "period", "condition"]].reset_index(drop=True)
     cards = _cards(data, rows)
-    ranks = _tally(cards.assign(rank=cards["rank"].clip(upper=RANKS + 1)), rows, "rank")
+    ranks = _tally(cards, rows, "rank")
     by_rank = _rates(ranks[ranks["rank"] <= RANKS], ["condition", "rank"])
 
-    explained = rows["condition"].isin([each.name for each in protocol.conditions if each.show != "none"]).to_numpy()
-    shown = cards[explained[cards["phase"]]]
+    showing = [each for each in map(protocol.condition, conditions_of(protocol)) if each.show != "none"]
+    explainers = {each.explainer for each in showing}
+    shown = cards[rows["condition"].isin([each.name for each in showing]).to_numpy()[cards["phase"]]]
     kinds = _tally(shown, rows, "kind")
     names, top = conditions_of(protocol), min(phase.cards for phase in reading) // 2
     interactions = with_holm([_interaction(ranks, name, names[0], top) for name in names[1:]])
@@ -73,36 +74,31 @@ def precision_of(data: StudyData, phases: pd.DataFrame) -> Precision | None:
             RankTests(name, names[0], _over_ranks(by_rank, name, names[0]), interaction)
             for name, interaction in zip(names[1:], interactions, strict=True)
         ],
-        randomised_kinds=_randomised_kinds(shown, rows) if shown["probability"].notna().any() else None,
+        randomised_kinds=_randomised_kinds(shown, rows) if "explore" in explainers else None,
     )
 
 
 def _cards(data: StudyData, rows: pd.DataFrame) -> pd.DataFrame:
-    """The exposures of these phases, with `phase` as a row number: there may be a million, so no text is joined."""
-    exposures = data.exposures
-    people, codes = pd.factorize(exposures["participant"])
+    """Those of these phases, with `phase` as a row number: there may be a million, so no text is joined."""
+    cards = data.cards
+    people, codes = pd.factorize(cards["participant"])
     lookup = np.full((len(codes), len(data.protocol.phases) + 1), -1)
     lookup[pd.Index(codes).get_indexer(pd.Index(rows["participant"])), rows["period"]] = rows.index
-    cards = pd.DataFrame(
-        {
-            "phase": lookup[people, exposures["period"].fillna(0).to_numpy(dtype=int)],
-            "rank": exposures["rank"].fillna(RANKS + 1).to_numpy(dtype=int),
-            "kind": exposures["explanation_kind"].astype("category"),
-            "both": exposures["available"].isin(BOTH_KINDS),
-            "probability": exposures["probability"],
-            "clicked": exposures["exposure"].isin(data.clicks.loc[~data.clicks["late"], "exposure"]),
-        }
+    cards = cards[["probability", "cards", "clicks"]].assign(
+        phase=lookup[people, cards["period"].fillna(0).to_numpy(dtype=int)],
+        rank=cards["rank"].fillna(RANKS + 1).clip(upper=RANKS + 1).to_numpy(dtype=int),
+        kind=cards["explanation_kind"].astype("category"),
+        both=cards["available"].isin(BOTH_KINDS),
     )
     return cards[cards["phase"] >= 0]
 
 
 def _tally(cards: pd.DataFrame, rows: pd.DataFrame, by: str) -> pd.DataFrame:
-    counts = cards.groupby(["phase", by], observed=True)["clicked"].agg(cards="size", clicks="sum")
-    return counts.reset_index().join(rows, on="phase")
+    return cards.groupby(["phase", by], observed=True)[["cards", "clicks"]].sum().reset_index().join(rows, on="phase")
 
 
 def _rates(tally: pd.DataFrame, keys: list[str]) -> list[Rate]:
-    totals = tally.groupby(keys, observed=True)[["cards", "clicks"]].sum().reset_index()
+    totals = tally.groupby(keys, observed=True, sort="rank" in keys)[["cards", "clicks"]].sum().reset_index()
     totals["precision"] = totals["clicks"] / totals["cards"]
     return [Rate(**{str(key): value for key, value in row.items()}) for row in totals.to_dict("records")]
 
@@ -140,9 +136,7 @@ def _randomised_kinds(shown: pd.DataFrame, rows: pd.DataFrame) -> Estimate:
     """Each person's difference in click rate, weighted by the inverse of the chance of the kind that was drawn."""
     drawn = shown[shown["both"] & (shown["probability"] > 0) & (shown["probability"] < 1)]
     # The weights average 0, so centring the clicks removes noise and nothing else.
-    weighted = (
-        (drawn["clicked"] - drawn["clicked"].mean())
-        / drawn["probability"]
-        * np.where(drawn["kind"] == "content", 1, -1)
-    )
-    return one_sample(weighted.groupby(pd.factorize(rows["participant"])[0][drawn["phase"]]).mean())
+    surplus = drawn["clicks"] - drawn["cards"] * drawn["clicks"].sum() / max(drawn["cards"].sum(), 1)
+    weighted = surplus / drawn["probability"] * np.where(drawn["kind"] == "content", 1, -1)
+    people = pd.factorize(rows["participant"])[0][drawn["phase"]]
+    return one_sample(weighted.groupby(people).sum() / drawn["cards"].groupby(people).sum())

@@ -13,7 +13,7 @@ from studies.analysis.estimates import ALPHA, Estimate, equivalence_p, holm, num
 from studies.protocol.steps import PairedRating, StyleRating
 
 STRATEGIES = {"A": "Item-based", "U": "User-based", "S": "Session-based"}  # by a meta path's first node
-Verdict = Literal["oversells", "undersells", "unbiased", "undecided"]
+Verdict = Literal["oversells", "undersells", "within margin", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -149,4 +149,4 @@ def _correlation(trials: pd.DataFrame) -> float | None:
 def _verdict(difference: Estimate, equivalence: float | None) -> Verdict:
     if difference.significant:
         return "oversells" if (difference.estimate or 0) > 0 else "undersells"
-    return "unbiased" if equivalence is not None and equivalence < ALPHA else "undecided"
+    return "within margin" if equivalence is not None and equivalence < ALPHA else "undecided"

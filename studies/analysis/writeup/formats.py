@@ -1,7 +1,6 @@
 """A write-up for the terminal, as LaTeX and as JSON."""
 
 import json
-import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -58,7 +57,7 @@ def as_latex(document: Document) -> str:
 
 
 def escape_latex(text: str) -> str:
-    return re.sub(r"\bd\\_z\b", "$d_z$", " ".join(text.split()).translate(LATEX))
+    return " ".join(text.split()).translate(LATEX)
 
 
 def _wrapped(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from studies.analysis.comparison import Comparison
 from studies.analysis.estimates import ALPHA
+from studies.analysis.flow import UNFINISHED
 from studies.analysis.outcomes import Outcome
 from studies.analysis.results import Results
 from studies.analysis.writeup.document import (
@@ -36,7 +37,11 @@ def experiment_headline(results: Results, outcome: Outcome) -> Headline:
     if not comparisons:
         return Headline("This design has fewer than two conditions, so there is nothing to compare.", [], [people])
     if not any(results.flow.analysed.values()) and comparisons[0].method != "none":
-        return Headline("There is no result yet: nobody has data from a phase that is over.", [], [people])
+        return Headline(
+            "There is no result: no participant has the data that the comparison needs.",
+            _cautions(results, outcome),
+            [people],
+        )
     several = len(comparisons) > 1
     sentence = " ".join(_sentence(protocol, outcome, each) for each in comparisons)
     details = [_test(protocol, outcome, each, several) for each in comparisons if each.difference.p is not None]
@@ -99,13 +104,13 @@ def _sentence(protocol: Protocol, outcome: Outcome, comparison: Comparison) -> s
 def _test(protocol: Protocol, outcome: Outcome, comparison: Comparison, several: bool) -> str:
     difference = comparison.difference
     opening = f"For “{label_of(protocol, comparison.treatment)}”, the" if several else "The"
-    size = "d" if comparison.method == "between" else "d_z"
+    size = "d" if comparison.method == "between" else "dz"
     parts = [
         f"{opening} planned test{', on log(1 + x),' if outcome.log else ''} gives a difference of "
         f"{decimal(difference.estimate, 3)} (95% interval {interval(difference, 3)}) in "
         f"{count(difference.n, 'participant')}: {t_phrase(difference)}",
         f" ({p_phrase(difference.p_holm)} after Holm’s correction)" if several else "",
-        f", {size} = {decimal(difference.effect_size)}.",
+        f", effect size {size} = {decimal(difference.effect_size)}.",
     ]
     if comparison.permutation_p is not None:
         parts.append(f" A permutation test gives {p_phrase(comparison.permutation_p)}.")
@@ -124,6 +129,9 @@ def _cautions(results: Results, outcome: Outcome) -> list[str]:
         )
     if results.checks and (p := results.checks.attrition_p) is not None and p < ALPHA:
         cautions.append(f"Groups lost people at different rates ({p_phrase(p)}), so read the checks below.")
+    if waiting := sum(results.flow.left_out.get(UNFINISHED, {}).values()):
+        why = "were cut short" if results.source.state == "closed" else "are not over yet"
+        cautions.append(f"This leaves out {count(waiting, 'participant')} whose phases {why}.")
     if tested and min(each.difference.n for each in tested) < 12:
         cautions.append("So few participants give only a rough answer.")
     return cautions

@@ -49,9 +49,13 @@ def _survey_tables(protocol: Protocol, survey: Survey) -> Iterator[Table]:
     yield Table(f"Items in “{survey.step}”", header, rows, "As answered, not reversed.", 2, charted)
     for item in survey.items:
         if item.kind in ("single", "multiple") and item.tallies:
-            header = ["Answer", *(f"{label_of(protocol, t.condition)} (n = {t.answered:,})" for t in item.tallies)]
+            totals = [sum(counts) for counts in zip(*(t.counts for t in item.tallies), strict=True)]
+            columns = [("Everyone", sum(t.answered for t in item.tallies), totals)]
+            if len(item.tallies) > 1:
+                columns += [(f"After “{label_of(protocol, t.condition)}”", t.answered, t.counts) for t in item.tallies]
+            header = ["Answer", *(f"{name} (n = {n:,})" for name, n, _ in columns)]
             rows = [
-                [option, *(f"{t.counts[index]:,} ({percent(t.counts[index] / t.answered)})" for t in item.tallies)]
+                [option, *(f"{counts[index]:,} ({percent(counts[index] / n)})" for _, n, counts in columns)]
                 for index, option in enumerate(item.options)
             ]
             yield Table(item.text, header, rows, "Several answers could be chosen." * (item.kind == "multiple"))

@@ -43,31 +43,29 @@ def paired_headline(task: Paired) -> Headline:
     def having(verdict: str) -> list[PairedStyle]:
         return [style for style in tested if style.verdict == verdict]
 
-    def gap(style: PairedStyle) -> str:
-        size = decimal(style.difference.estimate, sign="+")
-        return f"{trial_label(style.style).lower()} ({size} points, 95% interval {interval(style.difference)})"
-
     def names(styles: list[PairedStyle]) -> str:
-        return listed([trial_label(style.style).lower() for style in styles])
+        return f"the {listed([trial_label(s.style).lower() for s in styles])} style{'s' * (len(styles) > 1)}"
+
+    def gap(styles: list[PairedStyle]) -> str:
+        widest = max(styles, key=lambda style: abs(style.difference.estimate or 0))
+        size = f"{decimal(widest.difference.estimate, sign='+')} points, 95% interval {interval(widest.difference)}"
+        return size if len(styles) == 1 else f"widest for {trial_label(widest.style).lower()}: {size}"
 
     sentences = [
-        f"People expected to like articles {word} than they did when the style was {listed([*map(gap, some)])}."
+        f"With {names(some)}, people expected to like articles {word} than they did ({gap(some)})."
         for word, some in (("more", having("oversells")), ("less", having("undersells")))
         if some
-    ]
-    if not sentences:
-        widest = max(tested, key=lambda style: abs(style.difference.estimate or 0))
-        sentences = [f"No style clearly oversold or undersold its articles; the widest gap was for {gap(widest)}."]
+    ] or [f"No style clearly oversold or undersold its articles ({gap(tested)})."]
     details = []
-    if unbiased := having("unbiased"):
-        details.append(f"Any bias is within ±{task.margin:g} points for {names(unbiased)}.")
+    if accurate := having("within margin"):
+        details.append(f"For {names(accurate)} there is no clear bias, and any is within ±{task.margin:g} points.")
     if undecided := [style for style in task.styles if style.verdict == "undecided"]:
         details.append(f"The data can neither show nor rule out a bias for {names(undecided)}.")
     closest = min(tested, key=lambda style: style.absolute_error.estimate or 0)
     error = f"off by {decimal(closest.absolute_error.estimate)} points a trial; not tested"
     figures = [
         Figure("Styles that oversell", str(len(having("oversells"))), f"of {len(task.styles)}"),
-        Figure("Shown to be unbiased", str(len(unbiased)), f"within ±{task.margin:g} points"),
+        Figure("Styles that undersell", str(len(having("undersells"))), f"of {len(task.styles)}"),
         Figure("Smallest error", trial_label(closest.style), error),
     ]
     return Headline(" ".join(sentences), [" ".join(details)] if details else [], [*figures, people])
@@ -83,7 +81,8 @@ def paired_sections(results: Results) -> Iterator[Section]:
         yield Section(f"paired-{task.step}", f"Satisfaction or promotion{suffix}", [paragraph], _table_7(task))
         paragraph = (
             "A mean gap near 0 shows only that there is no bias, which random ratings achieve too. A helpful style "
-            "also has a small error, and an E that rises with A within each person."
+            "also has a small error, and an E that rises with A within each person. "
+            "A dot’s area is its number of trials."
         )
         yield Section(f"accuracy-{task.step}", f"How well E foretells A{suffix}", [paragraph], [_accuracy(task)])
 
@@ -103,10 +102,10 @@ def _table_7(task: Paired) -> list[Table]:
     header = ["Style", "n", "μ E", "σ E", "μ A", "σ A", "μ d", "σ d"]
     note = "After the session paper’s Table 7, with d signed. Each participant’s trials are averaged first."
     verdicts = (
-        f"Unbiased: two one-sided tests (TOST) put d within ±{task.margin:g}. A gap can be real and yet within that "
-        f"margin. Holm’s correction covers the styles.{reasons([style.difference for style in task.styles])}"
+        f"Within margin: two one-sided tests (TOST) put d within ±{task.margin:g}. A gap can be real and yet "
+        f"within it. Holm’s correction covers the styles.{reasons([style.difference for style in task.styles])}"
     )
-    test_header = ["Style", "Verdict", "95% interval of d", "t (df)", "d_z", "p", "p (Holm)", "TOST p (Holm)"]
+    test_header = ["Style", "Verdict", "95% interval of d", "t (df)", "dz", "p", "p (Holm)", "TOST p (Holm)"]
     return [
         Table("Ratings by style", header, ratings, note),
         Table("Tests of the gap", test_header, tests, verdicts, 2),
@@ -135,14 +134,15 @@ def favourite_headline(task: Favourites) -> Headline:
         return Headline(f"The explanations cannot be compared. {reason or fallback}", [], [people])
     best = max((path for path in task.paths if path.favourite), key=lambda path: path.mean.estimate or 0)
     span = f", 95% interval {interval(best.mean)}" if best.mean.low is not None else ""
-    sentence = f"“{style_of(best.path).label}” ({best.path}) was rated highest ({decimal(best.mean.estimate)} of {task.points}{span})"
+    rating = f"{decimal(best.mean.estimate)} of {task.points}{span}"
+    sentence = f"“{style_of(best.path).label}” ({best.path}) was rated highest ({rating})"
     details, figures = [], []
     for strategy, members in groupby(task.paths, lambda path: path.strategy):
         paths = list(members)
         if favourite := next((path for path in paths if path.favourite), None):
             lead = _lead([path for path in paths if path.behind])
             if favourite is best:
-                sentence += f"{lead}."
+                sentence += f"{lead} in its strategy." if lead else "."
             else:
                 details.append(
                     f"Among the {strategy.lower()} explanations, {path_label(favourite.path)} came first{lead}."

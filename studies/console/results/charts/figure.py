@@ -13,6 +13,7 @@ from studies.protocol.styles import BLUE, GREEN, GREY, INDIGO, ORANGE, PINK, SKY
 Json = dict[str, Any]
 
 RULE, INK, WASH = "#e6e1d5", "#57534b", "rgba(23, 96, 63, .09)"
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 12}}
 TREATMENT_COLOURS = (BLUE, ORANGE, GREEN, PINK, VERMILION, INDIGO, SKY)
 
 
@@ -37,16 +38,20 @@ def condition_colours(protocol: Protocol) -> dict[str, str]:
 def figure(data: list[Json], *, x: Json, y: Json, height: int = 300, **layout: Any) -> Json:
     def axis(settings: Json) -> Json:
         title = {"text": settings.get("title", ""), "font": {"size": 12, "color": INK}, "standoff": 10}
-        plain = {"automargin": True, "gridcolor": RULE, "zeroline": False, "fixedrange": True, "tickfont": {"size": 12}}
+        plain = {
+            "automargin": True,
+            "gridcolor": RULE,
+            "zeroline": False,
+            "fixedrange": True,
+            "tickfont": {"size": 12},
+            "ticklabelstandoff": 4,
+        }
         return plain | settings | {"title": title}
 
     shared = {
         "height": height,
         "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
-        "legend": {
-            **{"orientation": "h", "xref": "container", "x": 0, "y": 1.02, "yanchor": "bottom"},
-            **{"traceorder": "normal", "font": {"size": 12}, "itemclick": False, "itemdoubleclick": False},
-        },
+        "legend": LEGEND,
         "showlegend": len(data) > 1,
         "xaxis": axis(x),
         "yaxis": axis(y),

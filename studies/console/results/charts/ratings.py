@@ -73,7 +73,9 @@ def _e_against_a(style: PairedStyle, most: int) -> Chart:
     shapes = [diagonal | {"line": {"color": INK, "width": 1, "dash": "dot"}}]
     x, y = scale | {"title": "A, after reading"}, scale | {"title": "E, from the explanation"}
     return Chart(
-        f"{trial_label(style.style)}: area is trials", figure([dots], x=x, y=y, height=250, shapes=shapes), "third"
+        f"{trial_label(style.style)} ({style.trials:,} trials)",
+        figure([dots], x=x, y=y, height=250, shapes=shapes),
+        "third",
     )
 
 

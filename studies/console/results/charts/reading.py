@@ -24,7 +24,7 @@ from studies.protocol import Protocol
 from studies.protocol.styles import style_of
 
 PERCENT = {"title": "Clicks ÷ cards shown", "tickformat": "~%", "rangemode": "tozero"}
-FEWEST_CARDS = 20  # a rank with fewer would swamp the chart with noise; the table keeps it
+FEWEST_CARDS = 20  # a point with fewer would swamp the chart with noise; the table keeps it
 
 
 def charts(results: Results) -> dict[str, list[Chart]]:
@@ -79,30 +79,32 @@ def _checks(protocol: Protocol, outcome: Outcome, checks: Checks) -> list[Chart]
 def _precision(protocol: Protocol, precision: Precision) -> dict[str, list[Chart]]:
     colours = condition_colours(protocol)
     conditions = [(name, label_of(protocol, name), colour) for name, colour in colours.items()]
-    kinds = [
-        (kind, kind_label(kind), style_of(kind).colour) for kind in sorted({r.kind or "" for r in precision.by_kind})
-    ]
+    common = [rate for rate in precision.by_kind if rate.cards >= FEWEST_CARDS]
+    kinds = [(kind, kind_label(kind), style_of(kind).colour) for kind in sorted({r.kind or "" for r in common})]
+    last = max((rate.rank or 0 for rate in precision.by_rank if rate.cards >= FEWEST_CARDS), default=0)
     lines = [
         {
             "type": "scatter",
             "mode": "lines+markers",
             "name": text(label),
             "x": [rate.rank for rate in rates],
-            "y": [rate.precision for rate in rates],
+            "y": [rate.precision if rate.cards >= FEWEST_CARDS else None for rate in rates],
             "customdata": [rate.cards for rate in rates],
             "line": {"color": colour},
             "hovertemplate": "Rank %{x}: %{y:.1%} of %{customdata:,} cards<extra></extra>",
         }
         for name, label, colour in conditions
-        if (rates := [rate for rate in precision.by_rank if rate.condition == name and rate.cards >= FEWEST_CARDS])
+        if (rates := [rate for rate in precision.by_rank if rate.condition == name and (rate.rank or 0) <= last])
     ]
     by_rank = figure(lines, x={"title": "Rank in the ranker’s list", "showgrid": False, "tickformat": "d"}, y=PERCENT)
     by_group = _bars(protocol, precision.by_group, conditions, lambda rate: rate.condition)
-    by_kind = _bars(protocol, precision.by_kind, kinds, lambda rate: rate.kind)
+    by_kind = _bars(protocol, common, kinds, lambda rate: rate.kind)
     return {
         "precision": [Chart("Precision in each group", by_group, "full")],
         "ranks": [Chart(f"Precision at ranks with {FEWEST_CARDS} cards or more", by_rank, "full")] if lines else [],
-        "kinds": [Chart("Precision where explanations were shown", by_kind, "full")],
+        "kinds": [Chart(f"Precision of kinds shown on {FEWEST_CARDS} cards or more", by_kind, "full")]
+        if common
+        else [],
     }
 
 

@@ -10,7 +10,8 @@ from studies.console.results.charts.figure import INK, Chart, Json, figure, text
 from studies.protocol import Protocol
 
 LOW, MIDDLE, HIGH = (184, 84, 20), (214, 210, 200), (11, 90, 130)
-ROW_PIXELS, WRAP = 22, 48
+ROW_PIXELS, NAME_PIXELS = 22, 124
+WRAP, NAME_LENGTH = 50, 20
 
 
 def charts(results: Results) -> dict[str, list[Chart]]:
@@ -35,16 +36,26 @@ def _diverging(protocol: Protocol, items: list[ItemResult]) -> Json:
     """Each item's words stand above its bars, which leaves a phone's width to the bars."""
     options, row = items[0].options, 0.0
     rows, labels, shares, headings = [], [], [], []
+    indent = NAME_PIXELS if any(tally.condition for item in items for tally in item.tallies) else 2
     for item in items:
         words = text(item_text(item), WRAP)
         row += 0.45 + 0.75 * (words.count("<br>") + 1)
-        place = {"xref": "paper", "x": 0, "y": row - 0.45, "xanchor": "left", "yanchor": "bottom", "align": "left"}
+        place = {
+            "xref": "paper",
+            "x": 0,
+            "y": row - 0.45,
+            "xanchor": "left",
+            "yanchor": "bottom",
+            "align": "left",
+            "xshift": -indent,
+        }
         headings.append(
             place | {"text": words, "showarrow": False, "font": {"size": 12}, "bgcolor": "white", "borderpad": 0}
         )
         for tally in item.tallies:
             rows.append(row)
-            labels.append(text(label_of(protocol, tally.condition)) if tally.condition else "")
+            name = label_of(protocol, tally.condition) if tally.condition else ""
+            labels.append(text(name if len(name) <= NAME_LENGTH else tally.condition[:NAME_LENGTH]))
             shares.append([n / tally.answered for n in tally.counts])
             row += 1
     half = len(options) // 2
@@ -64,13 +75,11 @@ def _diverging(protocol: Protocol, items: list[ItemResult]) -> Json:
         }
         for index, option in enumerate(options)
     ]
-    names = [
-        {"x": -1.02, "xanchor": "left", "y": y, "text": label}
-        | {"showarrow": False, "font": {"size": 11, "color": INK}, "bgcolor": "rgba(255,255,255,.8)", "borderpad": 0}
-        for y, label in zip(rows, labels, strict=True)
-        if label
-    ]
+    reach = max(0.5, *(max(-start, 1 + start) for start in starts)) + 0.02
     ticks = {"tickvals": [-1, -0.5, 0, 0.5, 1], "ticktext": ["100%", "50%", "0", "50%", "100%"]}
-    x = ticks | {"range": [-1.02, 1.02], "zeroline": True, "zerolinecolor": INK, "showgrid": False}
-    y = {"range": [row, 0], "visible": False}
-    return figure(data, x=x, y=y, height=round(90 + ROW_PIXELS * row), barmode="overlay", annotations=headings + names)
+    x = ticks | {"range": [-reach, reach], "zeroline": True, "zerolinecolor": INK, "showgrid": False}
+    y = {"range": [row, -0.3], "tickvals": rows, "ticktext": labels, "showgrid": False, "automargin": False}
+    y["tickfont"] = {"size": 11, "color": INK}
+    margin = {"l": indent, "r": 12, "t": 8, "b": 8}
+    height = round(100 + ROW_PIXELS * row)
+    return figure(data, x=x, y=y, height=height, barmode="overlay", annotations=headings, margin=margin)

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from studies.analysis import crossover
+from studies.analysis.comparison import compare
+from studies.analysis.contrasts import contrast
+from studies.analysis.synthetic import Readers, draw_counts
+
+
+def design(*orders):
+    return contrast("T", "C", {order: list(order) for order in orders}, range(1, len(orders[0]) + 1))
+
+
+def counts(chosen, n, **readers):
+    readers = Readers(**{"articles": 6, "spread": 0.7, "lift": 0.3, "dropout": 0.2} | readers)
+    return draw_counts(readers, chosen.orders, "C", n, np.random.default_rng(3))
+
+
+@pytest.mark.parametrize(
+    ("orders", "method", "periods"),
+    [
+        (("TC", "CT"), "within", (1, 2)),
+        (("TCX", "CXT", "XTC"), "within", (1, 2, 3)),
+        (("TT", "CC"), "between", (1, 2)),
+        (("CT", "CC"), "between", (2,)),
+        (("CT",), "fixed-order", (1, 2)),
+        (("CX", "XT"), "none", (1, 2)),
+    ],
+)
+def test_the_design_alone_decides_how_conditions_are_compared(orders, method, periods):
+    assert (design(*orders).method, design(*orders).periods) == (method, periods)
+
+
+def test_the_general_method_is_the_crossover_when_there_are_two_sequences():
+    values = counts(design("TC", "CT"), 40).iloc[:-9].query("participant not in (0, 2, 4)")
+    found = compare(values, design("TC", "CT"), log=True, ratio=True, permute=True)
+    classic = crossover(values.assign(outcome=np.log1p(values["value"])), treatment="T", control="C").treatment
+    assert vars(found.difference) == pytest.approx(vars(classic))
+    assert found.permutation_p == pytest.approx(classic.p, abs=0.03)
+
+
+def test_period_effects_cancel_in_three_periods_with_unequal_groups_and_missing_phases():
+    chosen = design("TCX", "CXT", "XTC", "XCT")
+    rows = [
+        (f"{group}{n}", group, period, 10 * n + 7 * period**2 + {"T": 2, "C": 0, "X": -30}[condition])
+        for group, size in zip(chosen.orders, (2, 9, 4, 3), strict=True)
+        for n in range(size)
+        for period, condition in enumerate(group, 1)
+    ]
+    values = pd.DataFrame(rows, columns=["participant", "group", "period", "value"]).drop([2, 6, 10])
+    found = compare(values, chosen, log=False, ratio=False).difference
+    assert (found.estimate, found.n) == (pytest.approx(2), 17)
+
+
+def test_groups_are_compared_on_one_mean_a_person():
+    values = counts(design("TT", "CC"), 21)
+    means = values.groupby(["group", "participant"])["value"].mean()
+    found = compare(values, design("TT", "CC"), log=False, ratio=True)
+    assert found.difference.p == pytest.approx(stats.ttest_ind(means["TT"], means["CC"], equal_var=False).pvalue)
+    assert found.lift.estimate == pytest.approx(means["TT"].mean() / means["CC"].mean() - 1)
+
+
+def test_the_lift_recovers_a_planted_effect_that_the_log_scale_shrinks():
+    found = compare(counts(design("TC", "CT"), 20_000), design("TC", "CT"), log=True, ratio=True)
+    assert 0.26 < found.lift.low < 0.3 < found.lift.high < 0.34
+    assert np.expm1(found.difference.high) < 0.26
+
+
+def test_an_empty_group_is_not_passed_off_as_a_paired_test():
+    found = compare(counts(design("TC", "CT"), 20).query("group == 'TC'"), design("TC", "CT"), log=True, ratio=True)
+    assert (found.difference.p, found.lift) == (None, None)
+    assert "A group has no data" in found.difference.reason

@@ -1,0 +1,92 @@
+"""The console, the export's scripts and the export read back must give the same figures."""
+
+import json
+import re
+import runpy
+import shutil
+import subprocess
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from studies.analysis import analyze, read_export
+from studies.analysis.__main__ import main
+from studies.analysis.scripts import scripts_for
+from studies.analysis.writeup.formats import formatted
+from studies.exports.request import Request
+from studies.exports.writing import export
+from studies.lifecycle.results import load
+from studies.protocol.plan import AnalysisPlan
+from studies.simulation import simulate
+from tests.support.studies import SIMULATED, make_study
+
+APART = [{"name": name, "order": [name, name]} for name in ("plain", "explained")]
+OUTCOMES = [{"outcome": name} for name in ("articles-opened", "click-rate", "article-rating", "reading-time")]
+OUTCOMES += [{"outcome": "scale", "scale": name} for name in ("trust", "transparency")]
+
+
+def expected(results):
+    if results.primary:
+        return {f"{each.treatment} - {each.control}": each.difference for each in results.primary.comparisons}
+    if results.paired:
+        return {style.style: style.difference for style in results.paired[0].styles}
+    paths = results.favourites[0].paths
+    best = {path.strategy: path.path for path in paths if path.favourite}
+    return {f"{best[path.strategy]} - {path.path}": path.behind for path in paths if path.behind}
+
+
+def check(output, results):
+    printed = dict(line.split(": ") for line in output.splitlines()[1:])
+    assert output.startswith("Data: simulated.")
+    assert any(estimate.p for estimate in expected(results).values())
+    for name, estimate in expected(results).items():
+        figures = {key: float(value) for key, value in re.findall(r"(\w+)=(\S+)", printed[name])}
+        for key in ("estimate", "low", "high", "p", "p_holm") if estimate.p else ():
+            assert figures[key] == pytest.approx(getattr(estimate, key), rel=1e-4, abs=1e-5), (name, key)
+        assert bool(figures) == bool(estimate.p)
+
+
+@pytest.mark.parametrize(
+    ("design", "changes", "people", "plans"),
+    [
+        ("phase-swap-short", {}, 8, OUTCOMES),
+        ("phase-swap-short", {"groups": APART}, 6, []),
+        ("placement", {}, 8, []),
+        ("satisfaction-promotion", {"evidence": SIMULATED}, 5, []),
+        ("favourite-style", {"evidence": SIMULATED}, 5, []),
+    ],
+)
+def test_an_export_alone_reproduces_the_results(collection, tmp_path, capsys, design, changes, people, plans):
+    cohort = simulate(make_study(design, **changes), people, seed=2, effect=0.3)
+    cohort.participants.filter(pk=cohort.participants.first().pk).update(exclusion='Señor "NA",\n=1+1')
+    export(cohort, Request("csv"), tmp_path / "export.zip")
+    data = load(cohort)
+    ours, theirs = (
+        json.loads(formatted(analyze(each), "json")) for each in (data, read_export(tmp_path / "export.zip"))
+    )
+    assert rounded(ours | {"source": None}) == rounded(theirs | {"source": None})
+
+    with zipfile.ZipFile(tmp_path / "export.zip") as archive:
+        archive.extractall(folder := tmp_path / "a folder")
+    for plan in plans or [None]:
+        if plan:
+            data = replace(data, protocol=data.protocol.model_copy(update={"analysis": AnalysisPlan(**plan)}))
+            for name, script in scripts_for(data.protocol).items():
+                (folder / name).write_text(script)
+        results = analyze(data)
+        runpy.run_path(str(folder / "headline.py"))
+        check(capsys.readouterr().out, results)
+        if shutil.which("Rscript"):
+            check(subprocess.check_output(["Rscript", folder / "headline.R"], text=True), results)
+
+
+def rounded(found):
+    return json.loads(json.dumps(found), parse_float=lambda text: round(float(text), 7))
+
+
+def test_a_file_that_is_no_export_is_refused_by_name(tmp_path, capsys):
+    (tmp_path / "notes.zip").write_text("not a zip")
+    with pytest.raises(SystemExit):
+        main([str(tmp_path / "notes.zip")])
+    assert "notes.zip cannot be read as a whole export" in capsys.readouterr().err
