@@ -89,14 +89,16 @@ def comparable(protocol: Protocol) -> list[str]:
 
 
 def apply_scheme(protocol: Protocol, scheme: str) -> Protocol:
-    """Adds phases like the last one until the scheme has enough."""
+    """Until the scheme has enough phases, repeats the last one with the questionnaire or washout that leads to it."""
     conditions = comparable(protocol)
     if not conditions:
         raise ProtocolError("add the conditions first")
     while len(protocol.phases) < (1 if scheme == "between" else len(conditions)):
         if protocol.phases:
-            last = protocol.phases[-1]
-            protocol = add_step(protocol, copy_of(protocol, last), protocol.steps.index(last) + 1)
+            places = [protocol.steps.index(phase) for phase in protocol.phases]
+            stretch = protocol.steps[places[-2] + 1 if len(places) > 1 else places[-1] : places[-1] + 1]
+            for index, step in enumerate(stretch, places[-1] + 1):
+                protocol = add_step(protocol, copy_of(protocol, step), index)
         else:
             name = free_name("phase", [step.name for step in protocol.steps], numbered=True)
             protocol = add_step(protocol, Reading(name=name, amount=5))

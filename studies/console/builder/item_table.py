@@ -10,6 +10,7 @@ from studies.console.builder.edits import free_name
 from studies.protocol import ProtocolError
 from studies.protocol.files import describe
 from studies.protocol.questions import Item
+from studies.protocol.reference import settings_of
 
 MAX_BYTES, MAX_ROWS, MAX_OPTION_COLUMNS, MAX_REPORTED = 1_000_000, 200, 20, 10
 PASTE = "the pasted text"
@@ -34,6 +35,7 @@ COLUMNS = {
 }
 KINDS = {"radio": "single", "checkbox": "multiple", "numeric": "number", "free": "text", "open": "text"}
 TICKS = ("x", "r", "✓", "wahr", "vero", "ja", "sì")
+AMBIGUOUS_NUMBER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 CROSSES = ("falsch", "falso", "nein")
 
 
@@ -58,6 +60,9 @@ def items_from_file(data: bytes, file: str, labels: Sequence[str], taken: Collec
         raise ProtocolError(str(error)) from None
     if table.problems:
         raise ProtocolError("\n".join(map(str, table.problems[:MAX_REPORTED])))
+    if not table.lines or not set(table.columns["text"]).isdisjoint(settings_of(Item)["kind"].choices):
+        # Without a header, a row of the kind “text” passes for one.
+        raise ProtocolError(f"{file} needs a header row with a column “text”, and the questions below it")
     return _items(list(table.rows()), file, labels, taken)
 
 
@@ -70,6 +75,10 @@ def _items(
     items, faults = [], []
     for line, row in rows:
         fields = _fields(row, labels)
+        for column in sorted(fields.keys() & {"minimum", "maximum"}):
+            if AMBIGUOUS_NUMBER.fullmatch(fields[column]):
+                faults.append(f"{file}, line {line}: “{fields[column]}” can be read two ways; use no thousands mark")
+            fields[column] = fields[column].replace(",", ".")
         names.add(fields.setdefault("name", free_name("q", names, numbered=True, joint="")))
         try:
             items.append(Item.model_validate(fields))

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from io import TextIOWrapper
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from studies.models import Study
+from studies.management.arguments import study_named
 from studies.protocol import dump_protocol
 
 
@@ -16,10 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("slug")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        study = Study.objects.filter(slug=given["slug"]).first()
-        if study is None:
-            known = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True)) or "none"
-            raise CommandError(f"there is no study “{given['slug']}”; the studies are: {known}")
+        study = study_named(given["slug"])
         if isinstance(self.stdout._out, TextIOWrapper):
             self.stdout.reconfigure(encoding="utf-8")  # YAML is UTF-8, whatever the terminal's code page
         self.stdout.write(dump_protocol(study.protocol))

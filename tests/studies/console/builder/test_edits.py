@@ -46,6 +46,12 @@ def test_a_latin_square_adds_the_phases_that_it_needs_and_leaves_the_run_in_out(
     assert [sorted(order) for order in orders(protocol)] == [["above", "beside", "fourth", "pop-up"]] * 4
 
 
+def test_an_added_phase_brings_the_questionnaire_that_stands_between_phases():
+    protocol = edits.changed(SWAP, conditions=[*SWAP.conditions, Condition(name="third")])
+    names = [step.name for step in edits.apply_scheme(protocol, "counterbalanced").steps]
+    assert names[5:11] == ["phase-1", "before-swap", "phase-2", "before-swap-2", "phase-3", "final"]
+
+
 def test_renaming_a_condition_follows_every_reference():
     step, plain = SWAP.step("final"), SWAP.conditions[0]
     protocol = edits.with_items(SWAP, step, [dict(step.items[0], conditions=["plain"])])

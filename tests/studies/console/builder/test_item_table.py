@@ -11,7 +11,7 @@ ROWS = [
     ["Question", "Type", "Choices", "Construct", "Reverse-keyed", "Min"],
     ["Well, it was schön, really.", "", "", "ease of use", "x", ""],
     ["Which?", "Single choice", "TV, radio | Print", "", "", ""],
-    ["Age", "number", "", "", "", "18"],
+    ["Age", "number", "", "", "", "17,5"],
 ]
 
 
@@ -23,7 +23,7 @@ def test_copied_cells_become_items():
     likert, single, number = pasted(ROWS)
     assert (likert.name, likert.text, likert.options) == ("q2", ROWS[1][0], LABELS)
     assert (likert.scale, likert.reverse) == ("ease_of_use", True)
-    assert (single.kind, single.options, number.minimum) == ("single", ["TV, radio", "Print"], 18)
+    assert (single.kind, single.options, number.minimum) == ("single", ["TV, radio", "Print"], 17.5)
 
 
 def test_a_workbook_gives_the_same_items():
@@ -50,6 +50,8 @@ def test_options_can_each_have_a_column():
         ([*ROWS, ["Pick", "single"]], "line 5: a single item needs at least two options"),
         ([*ROWS, ["Pick", "slider"]], "line 5, column kind"),
         ([["a", "b"], ["c", "d"]], "no column for text"),
+        ([["Why?", "text"], ["Age", "number"]], "needs a header row"),
+        ([["text", "kind", "max"], ["Pay", "number", "1.200"]], "“1.200” can be read two ways"),
         ([["Q"]] * 201, "from 1 to 200"),
     ],
 )
