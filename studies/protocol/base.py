@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
 
 
 def _refuse_nul(text: str) -> str:
@@ -13,6 +14,13 @@ def _refuse_nul(text: str) -> str:
     return text
 
 
+def _plausible(moment: datetime) -> datetime:
+    if not 2000 <= moment.year <= 2200:
+        raise ValueError("the year must be between 2000 and 2200")
+    return moment
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(_plausible)]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=40)]
 Line = Annotated[str, StringConstraints(max_length=500), AfterValidator(_refuse_nul)]
 Markdown = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_refuse_nul)]

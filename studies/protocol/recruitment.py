@@ -5,9 +5,9 @@ from datetime import date
 from typing import Literal, Self
 from urllib.parse import quote
 
-from pydantic import AwareDatetime, Field, model_validator
+from pydantic import Field, model_validator
 
-from studies.protocol.base import Line, Name, Part, amendable
+from studies.protocol.base import Line, Moment, Name, Part, amendable
 
 PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
 SONA_SURVEY_CODE = re.compile(r"(?<=[?&]survey_code=)[^&]*")
@@ -27,8 +27,8 @@ class Recruitment(Part):
     screened_out_code: Line = amendable("", description="The code for those who are screened out.")
     no_consent_code: Line = amendable("", description="The code for those who do not consent.")
     cap: int | None = amendable(None, ge=1, description="The most participants to take.")
-    opens: AwareDatetime | None = amendable(None, description="Nobody joins before this.")
-    closes: AwareDatetime | None = amendable(None, description="Nobody joins after this.")
+    opens: Moment | None = amendable(None, description="Nobody joins before this.")
+    closes: Moment | None = amendable(None, description="Nobody joins after this.")
     paid_after_days: int = Field(
         0, ge=0, description="Payment is earned by finishing, and by having come on at least so many days."
     )

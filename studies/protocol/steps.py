@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Annotated, Literal, Self
 
-from pydantic import AwareDatetime, Field, model_validator
+from pydantic import Field, model_validator
 
-from studies.protocol.base import Line, Markdown, Name, Part, amendable, prose, require_unique
+from studies.protocol.base import Line, Markdown, Moment, Name, Part, amendable, prose, require_unique
 from studies.protocol.questions import Item
 
 MetaPath = Literal["AUA", "ASA", "ACA", "ALA", "UAUA", "UCUA", "ULUA", "SASA", "SCSA", "SLSA"]
@@ -62,7 +62,7 @@ class Timed(BaseStep):
 
     ends_by: str
     amount: float | None = Field(None, gt=0, le=1_000_000, description="How many of that unit.")
-    date: AwareDatetime | None = amendable(None, description="The shared moment at which it ends.")
+    date: Moment | None = amendable(None, description="The shared moment at which it ends.")
 
     @model_validator(mode="after")
     def _ending_is_complete(self) -> Self:
