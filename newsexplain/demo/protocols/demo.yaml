@@ -4,10 +4,10 @@ recruitment: {keep_latest: 500}
 conditions:
   - {name: start, label: Where the switches start, ranker: trending, explainer: hybrid, show: both}
 links:
-  - {study: try-swap, label: "Read with and without explanations (4 minutes)"}
-  - {study: try-promotion, label: "Can an explanation tell you what you will like? (6 minutes)"}
-  - {study: try-style, label: "Rate nine kinds of reason (4 minutes)"}
-  - {study: try-placement, label: "Where should the reason go? (3 minutes)"}
+  - {study: try-swap, label: "Read with and without explanations (4\u00a0minutes)"}
+  - {study: try-promotion, label: "Can an explanation tell you what you will like? (6\u00a0minutes)"}
+  - {study: try-style, label: "Rate nine kinds of reason (4\u00a0minutes)"}
+  - {study: try-placement, label: "Where should the reason go? (3\u00a0minutes)"}
 steps:
   - kind: consent
     name: consent
