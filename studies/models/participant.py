@@ -6,6 +6,7 @@ import secrets
 from django.db import models
 
 from studies.models.study import Cohort
+from studies.protocol.recruitment import Recruitment
 
 
 def new_code(prefix: str = "P") -> str:
@@ -72,6 +73,11 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    def completion_code(self, recruitment: Recruitment) -> str:
+        if self.status == self.Status.FINISHED:
+            return recruitment.finished_code or self.receipt
+        return recruitment.screened_out_code if self.status == self.Status.SCREENED_OUT else ""
 
 
 class Assignment(models.Model):

@@ -41,11 +41,8 @@ def payments(roster: Roster) -> Sheet:
     rows: list[list[object]] = []
     for each in _by_panel_id(roster):
         person, finished = each.participant, each.status == Status.FINISHED
-        code = recruitment.screened_out_code if each.status == Status.SCREENED_OUT else ""
-        if finished:
-            code = recruitment.finished_code or person.receipt
         earned = finished and person.days_present >= recruitment.paid_after_days
-        row = [person.panel_id, code, earned, each.status.value, person.days_present]
+        row = [person.panel_id, person.completion_code(recruitment), earned, each.status.value, person.days_present]
         rows.append([*row, *(wave in reached[person.pk] for wave in waves)])
     header = ["panel_id", "completion_code", "earned", "status", "days_present"]
     return Sheet([*header, *(f"reached_{wave}" for wave in waves)], rows)

@@ -19,9 +19,6 @@ class FinishBehaviour(Behaviour[Finish]):
         """The status was committed with the last answer, so a code never stands on data that was not saved."""
         participant, recruitment = turn.participant, turn.protocol.recruitment
         finished = participant.status == Participant.Status.FINISHED
-        screened_out = participant.status == Participant.Status.SCREENED_OUT
-        code = recruitment.screened_out_code if screened_out else ""
-        if finished:
-            code = recruitment.finished_code or participant.receipt
+        code = participant.completion_code(recruitment)
         link = recruitment.return_link(code, participant.panel_id, finished=finished)
         return Screen("finish", {"step": step, "code": code, "return_link": link})
