@@ -126,7 +126,7 @@ def _sheets(data: bytes, file: str) -> Iterable[Rows]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             yield enumerate(([_cell_text(cell) for cell in row] for row in rows), start=1)
     except CalamineError as error:
         raise TableError(f"{file} cannot be opened as a spreadsheet: {error}.") from error

@@ -1,6 +1,6 @@
 """What articles have in common with a reader's own, and which are worth a look before anyone has read them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ WORDS = 10
 PLACES = 6
 SMALL_COLLECTION = 250
 SHELF = 30
+SHELF_ANCHORS = 3
 CATEGORY_MEMORY = 40
 ANCHORS = 5
 ANCHOR_WEIGHTS = 0.6 ** np.arange(ANCHORS)
@@ -29,7 +30,7 @@ class Tags:
     def grow(self) -> None:
         self._tags, self._weights = doubled(self._tags), doubled(self._weights)
 
-    def assign(self, article: int, weights: dict[str, float]) -> None:
+    def assign(self, article: int, weights: Mapping[str, float]) -> None:
         kept = sorted(weights, key=lambda tag: (-weights[tag], tag))[: self._tags.shape[1]]
         if length := sum(weights[tag] ** 2 for tag in kept) ** 0.5:
             self._tags[article, : len(kept)] = [self._numbers.setdefault(tag, len(self._numbers) + 1) for tag in kept]
@@ -68,22 +69,23 @@ class Content:
             self._described[article] = True
             for category in articles.categories.of[article]:
                 self.category[article] = articles.categories.number[category] + 1
-            self.words.assign(article, dict(articles.keywords(article)))
-            self.places.assign(article, dict.fromkeys(articles.locations.of[article], 1.0))
+            if words := articles.keywords(article):
+                self.words.assign(article, words)
+            if places := articles.locations.of[article]:
+                self.places.assign(article, dict.fromkeys(places, 1.0))
 
     def shelves(self, context: Context, history: Sequence[int], size: int) -> list[Indexes]:
         """All of a small collection; else the newest articles, overall and in the reader's categories and places."""
         articles, eligible = self._articles, context.eligible
         if len(articles) <= SMALL_COLLECTION:
             return [eligible.nonzero()[0]]
-        recent = history[:ANCHORS]
+        recent = history[:SHELF_ANCHORS]
         groups = [
             articles.categories.members({label for anchor in recent for label in articles.categories.of[anchor]}),
             articles.locations.members({label for anchor in recent for label in articles.locations.of[anchor]}),
             *(articles.categories.members([interest]) for interest in set(context.query.interests)),
         ]
-        keys: list[Key] = [articles.published.take, articles.hashes.take]
-        shelves = [best(group[eligible.take(group)], size, keys) for group in groups if len(group)]
+        shelves = [self._newest(group.compress(eligible.take(group)), size) for group in groups if len(group)]
         newest = self._published_by(context.now, size + len(context.opened) + len(context.query.exclude))
         return [*shelves, newest[eligible.take(newest)]]
 
@@ -100,5 +102,13 @@ class Content:
             return self._by_date[:end]
         # Among articles of one date, the order of arrival must not decide which are taken.
         start = int(self._dates.searchsorted(self._dates[end - count]))
-        found = self._by_date[start:end]
-        return found if len(found) == count else best(found, count, [articles.published.take, articles.hashes.take])
+        return self._newest(self._by_date[start:end], count)
+
+    def _newest(self, some: Indexes, count: int) -> Indexes:
+        """In no particular order."""
+        if len(some) <= count:
+            return some
+        dates = self._articles.published.take(some)
+        some = some.compress(dates >= np.partition(dates, -count)[-count])
+        keys: list[Key] = [self._articles.published.take, self._articles.hashes.take]
+        return some if len(some) == count else best(some, count, keys)

@@ -18,7 +18,7 @@ SESSION_ANCHORS = 5
 HISTORY_ANCHORS = 10
 SIDE_TRAIL = 250
 HALF_WEIGHT_AT = 10_000.0
-SHORTLIST = 80
+SHORTLIST = 64
 NO_STEPS = array("q")
 
 # The rows of `Counts.at`. After the fixed ones come the other anchors of the session, those of the history,

@@ -9,7 +9,7 @@ from recommender.graph import Context, Graph
 from recommender.rankers.base import Ranker, Scores
 from recommender.rankers.trending.content import CATEGORY_MEMORY, SHELF, Content
 from recommender.rankers.trending.counts import SHORTLIST, Counts, Visit
-from recommender.rankers.trending.reasons import READER_PATHS, TERMS_OF_PATH, Reasons
+from recommender.rankers.trending.reasons import PATHS, READER_PATHS, TERMS_OF_PATH, Reasons
 from recommender.rankers.trending.terms import Terms, measure
 from recommender.rankers.trending.trails import READER_REACH, SESSION_REACH, Trails
 from recommender.rankers.trending.weights import Weights
@@ -19,6 +19,8 @@ from recommender.records import Click, Indexes
 LESSONS_PER_THINNING = 400
 SPARSEST_LESSONS = 32
 INTEREST_WEIGHT = 3.0
+# A path that adds less than this is not worth a sentence, so it is left out of the score too.
+SMALLEST_SHARES = np.array([[0.2 if row < READER_PATHS else 0.05] for row in range(len(PATHS))])
 
 
 class Trending(Ranker):
@@ -75,6 +77,7 @@ class Trending(Ranker):
             # What the reader said counts for less as what they do becomes known.
             chosen = articles.categories.mask(interests).take(candidates)
             by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
+        by_path *= by_path >= SMALLEST_SHARES
         reasons = Reasons(context, visit, candidates, terms, by_path)
         return Scores(by_path.sum(axis=0), reasons, candidates)
 
