@@ -15,7 +15,7 @@ from studies.newsroom.errors import NewsroomError, bad_rows, counted, listed
 from studies.newsroom.formats import check_size
 from studies.newsroom.options import Options, Progress, no_progress
 
-MAX_CLICKS = 2_000_000
+MAX_CLICKS = 1_000_000  # they are written in one transaction, which participants wait for
 
 
 def import_log(path: Path, collection: Collection, options: Options, progress: Progress = no_progress) -> str:

@@ -104,5 +104,5 @@ def delete_collection(collection: Collection) -> None:
         collection.lock()
         if is_in_use(collection):
             raise NewsroomError(f"{collection} cannot be deleted, because a study uses it.")
-        collection.articles.only("id").delete()  # without loading their texts
+        Article.objects.filter(collection=collection).only("id").delete()  # without loading their texts
         collection.delete()
