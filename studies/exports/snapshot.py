@@ -13,7 +13,7 @@ from django.utils import timezone
 from studies.models import Click, Cohort, Exposure, Participant
 from studies.protocol import Protocol
 
-BATCH_ROWS = 5_000
+BATCH_ROWS = 10_000
 
 
 class ExportError(Exception):
@@ -51,7 +51,8 @@ class Snapshot:
             return int(cursor.fetchone()[0])
 
     def _compiled(self, query: "QuerySet[Any, Any]") -> tuple[str, Any]:
-        return query.query.get_compiler(connection=self._reader, elide_empty=False).as_sql()
+        sql, parameters = query.query.get_compiler(connection=self._reader, elide_empty=False).as_sql()
+        return sql, parameters
 
     # Looking these up in memory is several times quicker than joining them to a million exposures.
     @cached_property

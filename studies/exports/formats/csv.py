@@ -39,5 +39,5 @@ def write(path: Path, content: Content) -> None:
 def each_distinct(values: "pd.Series[Any]", convert: "Callable[[pd.Index[Any]], list[Any]]") -> list[Any]:
     """Converts each distinct value once, since most columns have few. A missing value becomes empty text."""
     codes, distinct = values.factorize()
-    converted: list[Any] = np.array([*convert(distinct), ""], dtype=object)[codes].tolist()
+    converted: list[Any] = np.array([*convert(pd.Index(distinct)), ""], dtype=np.object_)[codes].tolist()
     return converted

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import IntegerField, TextField
+from django.db.models import Field, IntegerField, TextField
 from django.db.models.functions import Cast
 
 from studies.exports.snapshot import Snapshot
 from studies.exports.tables.schema import COHORT, Column, Source, Table
 
 # Building a datetime, a bool or a parsed JSON value for each cell would cost more than the query.
-CASTS = {"datetime": TextField(), "string": TextField(), "boolean": IntegerField()}
+CASTS: "dict[str, Field[Any, Any]]" = {"datetime": TextField(), "string": TextField(), "boolean": IntegerField()}
 
 
 def frame(snapshot: Snapshot, table: Table, names: Sequence[str] | None = None) -> pd.DataFrame:

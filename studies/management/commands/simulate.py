@@ -33,6 +33,6 @@ class Command(BaseCommand):
         self.stdout.write(f"For its results: analyze {slug} --simulated")
 
     def report(self, done: int, total: int) -> None:
-        if 10 * done // total > self.tenths:
+        if total and 10 * done // total > self.tenths:
             self.tenths = 10 * done // total
             self.stderr.write(f"Simulating: {10 * self.tenths}%", style_func=str)

@@ -44,7 +44,7 @@ def original(text):
 
 
 def sheet(path, name):
-    header, *rows = CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_name(name).to_python()
+    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_name(name, load_merged_cells=False).to_python()
     return pd.DataFrame(rows, columns=header)
 
 
