@@ -39,15 +39,12 @@ def _compare(plan: Plan, protocol: Protocol, predictions: Predictions) -> Compar
         if method.name not in predictions.refusals
     }
     if protocol == "replay":
-        description = (
-            f"Click-by-click replay. Methods learn from each click after predicting it, and keep the last "
-            f"{_duration(plan.window)}."
-        )
+        description = f"Methods learn from each click after predicting it, and keep the last {_duration(plan.window)}."
         batch = [method.name for method in finished if rankers()[method.ranker].offline_only]
         notes += [f"{name} cannot learn click by click: it is refitted for each slice instead." for name in batch]
     else:
         description = (
-            f"Sliding window. The log is cut into {plan.settings.slices} slices of {_duration(plan.slice_length)}, "
+            f"The log is cut into {plan.settings.slices} slices of {_duration(plan.slice_length)}, "
             f"and each is predicted from the {plan.settings.train_slices} before it."
         )
     methods = _rows(plan, protocol, {method: lists for method, lists in finished.items() if method.compared})

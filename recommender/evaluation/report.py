@@ -6,9 +6,8 @@ from importlib.resources import files
 from typing import Any
 
 from recommender.evaluation.results import Comparison, Evaluation, Row
-from recommender.evaluation.tables import LEGEND, Grid, grids, heading, introduction, path_name
+from recommender.evaluation.tables import LEGEND, TITLES, Grid, grids, heading, introduction, path_name
 
-TITLES = {"replay": "Click-by-click replay", "slices": "Sliding window"}
 COLOURS = ["#14394d", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#857f72"]
 Figure = dict[str, Any]
 
@@ -88,7 +87,7 @@ def _bars(rows: Sequence[Row], names: Sequence[str], metric: str) -> Figure:
         "marker": {"color": "#7fa9bf"},
         "hovertemplate": "%{y}: %{x:.3f}<extra></extra>",
     }
-    across = {"title": {"text": f"{heading(metric)}, with its 95% interval"}}
+    across = {"title": {"text": heading(metric)}}
     return _figure(
         [bars], 90 + 24 * len(rows), across, {"autorange": "reversed", "type": "category", "ticksuffix": " "}
     )

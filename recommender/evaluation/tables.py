@@ -15,6 +15,7 @@ HEADINGS = {
     "explain_coverage": "Expl. cov.",
     "catalogue_coverage": "Cat. cov.",
 }
+TITLES = {"replay": "Click-by-click replay", "slices": "Sliding window"}
 LEGEND = (
     "Intervals are 95%. * marks a value below the best of its column (among paths: of its strategy) in a paired "
     "one-sided t-test at 0.05, not corrected for the number of methods; p is that test for the interval's metric. "
@@ -45,9 +46,10 @@ def introduction(evaluation: Evaluation) -> list[str]:
             f"Predicted: a random sample of {predicted:,} of the tested period's {possible:,} next clicks "
             f"(seed {evaluation.settings.seed}; --sample 0 takes all). Methods learn from every click."
         )
+    first, last = (time[:16].replace("T", " ") for time in (log.first_click, log.last_click))
     return [
         f"{log.name}: {log.clicks:,} clicks by {log.readers:,} readers in {log.sessions:,} sessions on "
-        f"{log.articles:,} articles, from {log.first_click} to {log.last_click}.",
+        f"{log.articles:,} articles, from {first} to {last} UTC.",
         tested,
         *evaluation.notes,
         *bad_row_lines(log.bad_rows),
@@ -70,8 +72,8 @@ def grids(comparison: Comparison, cutoffs: Sequence[int]) -> Iterator[Grid]:
 
     def cells(name: str, row: Row) -> list[str]:
         lead = row.metrics[main]
-        interval = "–" if lead.low is None else f"{lead.low:.3f}–{lead.high:.3f}"
-        p = "–" if lead.p is None else "<0.001" if lead.p < 0.001 else f"{lead.p:.3f}"
+        interval = "-" if lead.low is None else f"{lead.low:.3f}-{lead.high:.3f}"
+        p = "-" if lead.p is None else "<0.001" if lead.p < 0.001 else f"{lead.p:.3f}"
         return [name, _value(lead), interval, p, *(_value(row.metrics[m]) for m in metrics), f"{row.filled:.0%}"]
 
     if comparison.methods:
@@ -93,7 +95,7 @@ def _value(estimate: Estimate) -> str:
 def as_text(evaluation: Evaluation) -> str:
     blocks = [_wrapped(introduction(evaluation))]
     for comparison in evaluation.comparisons:
-        blocks.append(_wrapped([comparison.description, *comparison.notes]))
+        blocks.append(_wrapped([TITLES[comparison.protocol].upper(), comparison.description, *comparison.notes]))
         blocks += [_aligned(grid) for grid in grids(comparison, evaluation.settings.cutoffs)]
     return "\n\n".join([*blocks, _wrapped([LEGEND])])
 
