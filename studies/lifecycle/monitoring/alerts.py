@@ -36,7 +36,10 @@ def alerts(roster: Roster, groups: list[GroupCount], explained: ExplainedShare |
 def _waiting(roster: Roster) -> Iterator[Alert]:
     for step, count in Counter(each.step.name for each in roster.select("waiting")).items():
         problem = f"{_people(count)} {'is' if count == 1 else 'are'} waiting for you in “{step}”."
-        yield Alert(problem, "That step ends only by your hand.", "waiting", step)
+        advice = "That step ends only by your hand."
+        if getattr(roster.protocol.step(step), "ends_by", "") == "readers":
+            advice = "Too few readers have come. Recruit more, or end the wait and accept fewer trials."
+        yield Alert(problem, advice, "waiting", step)
 
 
 def _imbalance(groups: list[GroupCount]) -> Iterator[Alert]:

@@ -16,6 +16,7 @@ Status = Participant.Status
 
 AWAY_IN_ONE_SITTING = timedelta(hours=1)
 AWAY_OVER_DAYS = timedelta(days=3)
+LONG_WAIT_FOR_READERS = timedelta(minutes=15)
 FEWEST_FOR_A_MEDIAN = 5
 SPEEDER_SHARE_OF_MEDIAN = 1 / 3
 UNUSED_FIELDS = ("token_hash", "panel_details", "interests", "clicks_by_kind")
@@ -27,7 +28,7 @@ class Standing:
     status: Status  # as it will be recorded: closing a study stops those who are in it
     step: Step
     held: bool = False  # in a wait that has not ended
-    needs_researcher: bool = False  # in a step that nothing else will end
+    needs_researcher: bool = False  # in a step that nothing else will end, or long kept waiting for readers
     away: bool = False
     speeder: bool = False
 
@@ -96,6 +97,8 @@ class Roster:
             standing.needs_researcher = step.ends_by == "researcher"
         if isinstance(step, Wait):
             standing.held = not ending and not self._has_enough_readers(turn, step)
+            if standing.held and step.ends_by == "readers":
+                standing.needs_researcher = self.now - participant.step_started_at >= LONG_WAIT_FOR_READERS
             silent_since = max(silent_since, ending.at) if ending and ending.at else silent_since
         standing.away = not standing.held and self.now - silent_since >= self.away_after
         return standing

@@ -91,3 +91,12 @@ def test_a_feed_that_has_gone_quiet_warns_without_giving_its_address_away(collec
     [problem] = problems(cohort)
     assert "nothing new for 5 days" in problem
     assert "secret" not in problem
+
+
+def test_a_long_wait_for_readers_who_do_not_come_warns(clock):
+    cohort = cohort_with({"kind": "wait", "name": "hold", "ends_by": "readers", "amount": 10}, PAGE)
+    person(cohort)
+    clock.shift(timedelta(minutes=14))
+    assert problems(cohort) == []
+    clock.shift(timedelta(minutes=2))
+    assert problems(cohort) == ["1 person is waiting for you in “hold”."]
