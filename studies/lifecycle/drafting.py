@@ -1,6 +1,7 @@
 """Creating a study, saving its design, and amending it once it has opened."""
 
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -64,6 +65,12 @@ def _amend(cohort: Cohort, protocol: Protocol, now: datetime) -> None:
     if frozen := list(frozen_changes(old, protocol)):
         raise ProtocolError(
             f"the study has opened, so only its wording, cap, dates and codes can change; undo: {', '.join(frozen)}"
+        )
+    day, today = protocol.recruitment.delete_panel_ids_on, now.astimezone(ZoneInfo(protocol.time_zone)).date()
+    if day and day != old.recruitment.delete_panel_ids_on and day < today:
+        raise ProtocolError(
+            f"recruitment › delete_panel_ids_on: {day} has passed, so panel ids would be deleted at once and for good; "
+            "give a later day, or today if that is what you want"
         )
     # Judged as on the opening day, so that a date may be moved into the past to end a phase at once.
     known = check_design(old, cohort.started_at)

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -70,3 +70,12 @@ def test_neither_an_opened_study_nor_a_pilot_that_another_study_rests_on_can_be_
         with pytest.raises(ProtocolError, match="cannot be deleted"):
             delete_draft(study)
     assert Study.objects.count() == 2
+
+
+def test_a_mistyped_past_day_does_not_delete_panel_ids(collection):
+    now = timezone.now()
+    study = start_cohort(make_study(), "real", now - timedelta(days=30)).study
+    with pytest.raises(ProtocolError, match="has passed"):
+        save(study, recruitment={"delete_panel_ids_on": now.date() - timedelta(days=5)})
+    save(study, recruitment={"delete_panel_ids_on": now.date()})
+    assert study.cohort("real").protocol.recruitment.delete_panel_ids_on == now.date()
