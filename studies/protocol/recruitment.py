@@ -41,6 +41,8 @@ class Recruitment(Part):
     def _parts_fit(self) -> Self:
         if self.source == "panel" and not self.id_parameter:
             raise ValueError("set id_parameter to the link parameter in which the panel sends a person's id")
+        if self.id_parameter in ("key", "group"):
+            raise ValueError(f"id_parameter cannot be “{self.id_parameter}”, which pilot and preview links use")
         if self.return_url and not self.return_url.startswith(("https://", "http://")):
             raise ValueError("return_url must start with https://")
         if self.source == "sona" and self.return_url and not SONA_SURVEY_CODE.search(self.return_url):
