@@ -26,7 +26,13 @@ def _card(prefix: str) -> tuple[Column, ...]:
         Column("rank", "integer", "Ranker's rank, from 1, among articles not opened", f"{prefix}rank", optional=True),
         Column("style", "string", "Trial's style or meta path; empty on the cards of a list", f"{prefix}style"),
         Column("explanation_kind", "string", "Kind of explanation; empty if there was none", f"{prefix}kind"),
-        Column("shown", "boolean", "Whether the explanation was on the page", f"{prefix}shown"),
+        Column(
+            "shown",
+            "boolean",
+            "Whether the explanation was on the page",
+            f"{prefix}shown",
+            note="Trials are recorded before the first is rated, so one without a rating may never have been reached.",
+        ),
     )
 
 
