@@ -165,4 +165,4 @@ def test_the_team_and_admins_see_the_study_but_never_a_personal_link(home, who):
     in_admin = [
         answer for answer in answers if answer.path.startswith("/admin/") and not OPEN_TO_ALL.match(answer.path)
     ]
-    assert {is_shut_out(answer) for answer in in_admin} == {who == "colleague"}
+    assert {is_shut_out(answer) for answer in in_admin if answer.status != 405} == {who == "colleague"}

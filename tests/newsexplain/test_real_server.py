@@ -83,10 +83,13 @@ def break_storage():
                 process.rlimit(resource.RLIMIT_FSIZE, (0 if broken else resource.RLIM_INFINITY, resource.RLIM_INFINITY))
             return
         name = connection.settings_dict["NAME"]
-        connection.close()
         with connection._nodb_cursor() as cursor:
             cursor.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS {not broken}')
-            cursor.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
+            cursor.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+                " WHERE datname = %s AND application_name = 'shut-out'",
+                [name],
+            )
 
     if connection.vendor == "sqlite" and not hasattr(resource, "prlimit"):
         pytest.skip("only Linux can limit another process's files")
@@ -96,7 +99,7 @@ def break_storage():
 def test_without_storage_answers_are_kept_on_the_page_and_no_code_is_given(home, collection, break_storage):
     steps = [{"kind": "consent", "name": "consent"}, question("ask"), {"kind": "finish", "name": "finish"}]
     cohort_with(steps=steps, recruitment={"finished_code": "EARNED"})
-    with Server(home, *ONE_WORKER, **on_test_database(home)) as server:
+    with Server(home, *ONE_WORKER, **on_test_database(home), PGAPPNAME="shut-out") as server:
         visitor = server.visitor().submit()
         break_storage(server, True)
         try:
