@@ -4,6 +4,7 @@
   const SEEN_AFTER = 1000;
   const IDLE_AFTER = 60000;
   const HEARTBEAT = 15000;
+  const MOST_AREAS = 100; // what fits one beacon
   const TICK = 100;
   const cards = [...document.querySelectorAll("[data-exposure]")];
   const idOf = (element) => element.closest("[data-exposure]").dataset.exposure;
@@ -66,14 +67,14 @@
   function send(present) {
     lastSent = performance.now();
     const seen = Object.entries(seenAt).map(([id, at]) => [id, Math.min(Math.round(lastSent - at), 864e5)]);
-    const measured = { present, popups, areas, seen: Object.fromEntries(seen) };
+    const measured = { present, popups, areas: areas.slice(0, MOST_AREAS), seen: Object.fromEntries(seen) };
     if (story) {
       const active_ms = Math.round(total(`read${page.dataset.reading}`));
       measured.reading = { exposure: page.dataset.reading, active_ms, scroll_depth: depth };
     } else if (!present && !seen.length && !areas.length && !Object.keys(popups).length) return;
     const csrfmiddlewaretoken = document.querySelector("[name=csrfmiddlewaretoken]").value;
     const body = new URLSearchParams({ csrfmiddlewaretoken, measured: JSON.stringify(measured) });
-    if (navigator.sendBeacon(page.dataset.beacon, body)) [seenAt, popups, areas] = [{}, {}, []];
+    if (navigator.sendBeacon(page.dataset.beacon, body)) [seenAt, popups, areas] = [{}, {}, areas.slice(MOST_AREAS)];
   }
 
   for (const popup of document.querySelectorAll(".pop-up")) {

@@ -101,7 +101,10 @@ class Assignment(models.Model):
                 fields=["cohort", "place"], condition=models.Q(state="held"), name="one_holder_per_place"
             )
         ]
-        indexes = [models.Index(fields=["cohort", "state", "place"], name="assignments_by_state")]
+        indexes = [
+            models.Index(fields=["cohort", "place"], name="assignments_by_place"),
+            models.Index(fields=["cohort", "state"], name="assignments_by_state"),
+        ]
 
 
 class Invitation(models.Model):

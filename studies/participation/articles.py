@@ -30,12 +30,12 @@ def open_article(participant: Participant, exposure_id: int, now: datetime) -> S
             if first is None and exposure.pk in turn.state.get("list", ()):
                 _record_click(turn, step, exposure)
             return None
+        if first is None and isinstance(turn.step, RatingTask):
+            return None  # it could be one of their trials, which must not be read ahead
         if first is None:
             _record_click(turn, step, exposure)
         elif first.exposure_id != exposure.pk:
             exposure = first.exposure
-        if first is None and isinstance(turn.step, RatingTask):
-            return None  # it could be one of their trials, which must not be read ahead
         given = exposure.ratings.first() if first else None
         return _article_screen(turn, exposure, initial=given.value if given else None)
 
@@ -44,10 +44,10 @@ def open_article(participant: Participant, exposure_id: int, now: datetime) -> S
 
 def rate_article(
     participant: Participant, exposure_id: int, data: MultiValueDict[str, str], now: datetime
-) -> Screen | None:
-    """The latest rating of an opened article stands. A screen comes back when the form was refused."""
+) -> Screen | Rating | None:
+    """The latest rating of an opened article stands. A screen refuses the form; None means that none is asked for."""
 
-    def rate(turn: Turn) -> Screen | None:
+    def rate(turn: Turn) -> Screen | Rating | None:
         exposure = _own_card(turn, exposure_id)
         if exposure is None or not accepts_late_events(participant) or not hasattr(exposure, "click"):
             return None
@@ -72,7 +72,7 @@ def rate_article(
                 unique_fields=["exposure", "kind"],
                 update_fields=["value", "version", "time"],
             )
-        return None
+        return rating
 
     return take_turn(participant, now, rate)
 
@@ -108,6 +108,7 @@ def _record_click(turn: Turn, step: Reading, exposure: Exposure) -> None:
             visit=participant.visit,
             time=turn.now,
             late=late,
+            chosen_only=step.task == "choose",
         )
         insert(click)
         if in_step:

@@ -26,7 +26,7 @@ def take_place(cohort: Cohort) -> int:
     if freed:
         cohort.assignments.filter(pk=freed.pk).update(state=Assignment.State.REUSED)
         return freed.place
-    last = cohort.assignments.filter(state=Assignment.State.HELD).aggregate(last=Max("place"))["last"]
+    last = cohort.assignments.aggregate(last=Max("place"))["last"]
     return 0 if last is None else int(last) + 1
 
 

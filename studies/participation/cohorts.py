@@ -95,8 +95,10 @@ def _earlier(study: Study, protocol: Protocol) -> list[BackgroundClick]:
     if source is None or not (source == study or study.may_draw_on(source)):
         raise ProtocolError(f"you have no study “{slug}” to use as the background")
     cohort = source.cohort(Cohort.Kind.PILOT if protocol.evidence.background == "pilot" else Cohort.Kind.REAL)
-    clicks = Click.objects.filter(cohort=cohort, cohort__collection__name=protocol.collection).order_by("-sequence")
-    rows = clicks.values_list("participant_id", "visit", "article_id", "time")[:MAX_BACKGROUND_CLICKS]
+    clicks = Click.objects.filter(cohort=cohort, cohort__collection__name=protocol.collection, chosen_only=False)
+    rows = clicks.order_by("-sequence").values_list("participant_id", "visit", "article_id", "time")[
+        :MAX_BACKGROUND_CLICKS
+    ]
     return [
         BackgroundClick(participant_id=participant, session=str(visit), article_id=article, time=time)
         for participant, visit, article, time in reversed(list(rows))

@@ -74,7 +74,7 @@ def new_exposure(
         text=text,
         evidence=evidence,
         cited_id=cited,
-        display=display,
+        display="text" if display in ("bar", "both") and not has_bar else display,
         shown=display != "none" and bool(evidence),
         **fields,
     )

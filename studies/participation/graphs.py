@@ -41,6 +41,7 @@ class CohortGraph:
         self.participant_ids: dict[str, int] = {}
         self.cards: OrderedDict[int, Any] = OrderedDict()  # kept here so that an erasure or an edit drops them too
         self._readers: dict[int, str] = {}
+        self._clicked: dict[str, set[int]] = defaultdict(set)
         self._history: dict[str, list[tuple[str, int, datetime]]] = defaultdict(list)
         self._stories: dict[int, Story] = {}
         self._engines: dict[tuple[str, ...], Recommender] = {}
@@ -61,14 +62,18 @@ class CohortGraph:
             self._sequence, reader = click.sequence, self._readers.get(click.participant_id)
             if reader is None:
                 continue  # erased this very moment; the next request rebuilds
+            self._clicked[reader].add(click.article_id)
+            if click.chosen_only:
+                continue
             session = f"{reader}/{click.visit}"
             self._history[reader].append((session, click.article_id, click.time))
             if self.protocol.evidence.learn_from == "everyone":
                 self.graph.add_click(user=reader, session=session, article=click.article_id, time=click.time)
         self._sequence = max(self._sequence, cohort.click_sequence)  # the last clicks may have been erased
 
-    def opened(self, participant: Participant) -> set[int]:
-        return {article for _, article, _ in self._history.get(reader_name(participant.seed), ())}
+    def opened(self, participant: Participant) -> frozenset[int]:
+        """The articles that they have opened or chosen."""
+        return frozenset(self._clicked.get(reader_name(participant.seed), ()))
 
     def query(self, participant: Participant, now: datetime, *, latest_visit: bool = False, **details: Any) -> Query:
         """`latest_visit` takes the last visit in which they opened something, even if they have since been away."""

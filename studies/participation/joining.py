@@ -41,7 +41,7 @@ def check_admission(cohort: Cohort, arrival: Arrival, now: datetime) -> None:
                 "personal link. If you have neither, ask the researcher for a new link."
             )
         )
-    if cohort.state == Cohort.State.CLOSED:
+    if cohort.state == Cohort.State.CLOSED or (cohort.kind == Cohort.Kind.REAL and _every_phase_is_over(cohort, now)):
         raise CannotJoin(_("This study has ended."))
     if cohort.state == Cohort.State.PAUSED:
         raise CannotJoin(_("This study is not taking new participants at the moment. Please try again later."))
@@ -55,6 +55,14 @@ def check_admission(cohort: Cohort, arrival: Arrival, now: datetime) -> None:
         raise CannotJoin(_("This link is incomplete. Please use the whole link from your invitation or your panel."))
 
 
+def _every_phase_is_over(cohort: Cohort, now: datetime) -> bool:
+    phases = cohort.protocol.phases
+    return bool(phases) and all(
+        phase.name in cohort.released_steps or (phase.ends_by == "date" and phase.date and phase.date <= now)
+        for phase in phases
+    )
+
+
 def join(cohort: Cohort, arrival: Arrival, now: datetime, interests: list[str] | None = None) -> Participant:
     """Creates the participant who consented, or returns the one that this same arrival already made."""
     token_hash = hash_token(arrival.token)
@@ -63,6 +71,9 @@ def join(cohort: Cohort, arrival: Arrival, now: datetime, interests: list[str] |
         if known := cohort.participants.filter(token_hash=token_hash).first():
             return known
         check_admission(cohort, arrival, now)
+        invitation = cohort.invitations.filter(token_hash=token_hash, used=False)
+        if cohort.protocol.recruitment.source == "invitation" and arrival.panel_id and not invitation.update(used=True):
+            raise CannotJoin(_("This link does not work"))
         protocol, place = cohort.protocol, take_place(cohort)
         participant = Participant.objects.create(
             cohort=cohort,
@@ -78,8 +89,6 @@ def join(cohort: Cohort, arrival: Arrival, now: datetime, interests: list[str] |
             step_started_at=now,
         )
         cohort.assignments.create(place=place, group=participant.group, participant=participant)
-        if protocol.recruitment.source == "invitation":
-            cohort.invitations.filter(token_hash=token_hash).update(used=True)
         on_consent_page = (
             isinstance(step, Consent) or (isinstance(step, Interests) and step.with_consent) for step in protocol.steps
         )

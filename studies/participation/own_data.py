@@ -5,6 +5,8 @@ from typing import Any
 from studies.models import Area, Participant, Rating
 
 PROFILE = ("code", "panel_id", "panel_details", "consent_version", "interests", "status", "joined_at", "ended_at")
+ATTENDANCE = ("last_seen_at", "days_present", "visit")
+JUDGEMENTS = ("group", "failed_checks", "exclusion")
 BLINDED = ("period", "condition", "ranker", "style", "kind", "text", "evidence", "shown", "display", "placement")
 
 
@@ -13,7 +15,9 @@ def own_data(participant: Participant) -> dict[str, Any]:
     ended = participant.status != Participant.Status.ACTIVE
     cards = participant.exposures.all() if ended else participant.exposures.filter(style="")
     return {
-        "participant": {name: getattr(participant, name) for name in (*PROFILE, *(("group",) if ended else ()))},
+        "participant": {
+            name: getattr(participant, name) for name in PROFILE + ATTENDANCE + (JUDGEMENTS if ended else ())
+        },
         "consent": participant.cohort.protocol_at(participant.consent_version).consent.text,
         "steps": list(participant.passages.order_by("id").values("step", "started_at", "ended_at", "active_seconds")),
         "stories_shown": list(

@@ -124,6 +124,9 @@ class Protocol(Part):
     def condition(self, name: str) -> Condition:
         return next(condition for condition in self.conditions if condition.name == name)
 
+    def reading_before(self, step_index: int) -> Reading | None:
+        return next((step for step in reversed(self.steps[:step_index]) if isinstance(step, Reading)), None)
+
     def period_and_condition(self, group: str, step_index: int) -> tuple[int | None, str]:
         """Those of the latest reading step at or before this step, since a questionnaire is about that one."""
         readings = [step for step in self.steps[: step_index + 1] if isinstance(step, Reading)]

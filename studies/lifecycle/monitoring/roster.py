@@ -7,8 +7,9 @@ from statistics import median
 
 from studies.lifecycle.interventions import is_taking_part
 from studies.models import Cohort, Participant
+from studies.participation.cursor import finished_before_closing
 from studies.participation.steps import behaviour_of
-from studies.participation.steps.base import Ending, ended_by_clock_or_researcher
+from studies.participation.steps.base import ended_by_clock_or_researcher
 from studies.participation.turn import Turn
 from studies.protocol.steps import Step, Timed, Wait
 
@@ -90,7 +91,8 @@ class Roster:
         turn = Turn(participant, self.now)
         step = turn.step
         if not is_taking_part(participant):
-            return Standing(participant, Status.STOPPED if turn.is_active else Status(participant.status), step)
+            on_closing = Status.FINISHED if turn.is_active and finished_before_closing(turn) else Status.STOPPED
+            return Standing(participant, on_closing if turn.is_active else Status(participant.status), step)
         standing, silent_since = Standing(participant, Status.ACTIVE, step), participant.last_seen_at
         ending = ended_by_clock_or_researcher(turn, step) if isinstance(step, Timed) else None
         if isinstance(step, Timed) and not ending:
@@ -105,5 +107,5 @@ class Roster:
 
     def _has_enough_readers(self, turn: Turn, step: Wait) -> bool:
         if step.ends_by == "readers" and step.name not in self._enough_readers:
-            self._enough_readers[step.name] = isinstance(behaviour_of(step).show(turn, step), Ending)
+            self._enough_readers[step.name] = behaviour_of(step).ending(turn, step) is not None
         return self._enough_readers.get(step.name, False)

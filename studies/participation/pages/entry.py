@@ -33,6 +33,7 @@ from studies.participation.turn import Screen
 from studies.protocol.steps import Interests
 
 DEMO_SLUG = "demo"
+DECLINED = "declined"  # a cookie that names nobody, so that a reload is not a second refusal
 CONSENT_FORM_LIFE = timedelta(days=1)
 MAX_PARAMETER_LENGTH = 200
 
@@ -175,9 +176,12 @@ def _interests_with_consent(cohort: Cohort, data: FormData | None = None) -> Int
 
 
 def _decline(request: HttpRequest, cohort: Cohort, arrival: Arrival) -> HttpResponse:
-    count_refusal(cohort)
+    if DECLINED not in request.COOKIES:
+        count_refusal(cohort)
     recruitment = cohort.protocol.recruitment
     code = recruitment.no_consent_code
     link = recruitment.return_link(code, arrival.panel_id, finished=False)
     message = _("Thank you for considering it. Nothing about you has been stored.")
-    return show(request, cohort, Screen("refused", {"message": message, "code": code, "return_link": link}))
+    response = show(request, cohort, Screen("refused", {"message": message, "code": code, "return_link": link}))
+    response.set_cookie(DECLINED, "yes", max_age=600, path=request.path, httponly=True, samesite="Lax")
+    return response

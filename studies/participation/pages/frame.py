@@ -90,6 +90,9 @@ def study_page(
 
     @wraps(view)
     def page(request: HttpRequest, slug: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if COOKIE in request.COOKIES and _nobody_is_looking(request):
+            # A browser drops a prefetch that failed, and asks again when the person really clicks.
+            return HttpResponse(status=425, headers={"Cache-Control": "no-store"})
         try:
             response = view(request, slug, *args, **kwargs)
         except Participant.DoesNotExist:  # erased in another tab just now
@@ -123,6 +126,11 @@ def participant_page(
         return view(request, participant, *args, **kwargs)
 
     return page
+
+
+def _nobody_is_looking(request: HttpRequest) -> bool:
+    purpose = request.META.get("HTTP_SEC_PURPOSE") or request.META.get("HTTP_PURPOSE") or request.META.get("HTTP_X_MOZ")
+    return request.method == "HEAD" or "prefetch" in (purpose or "")
 
 
 def _not_saved(request: HttpRequest) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 from pydantic import ValidationError
 
-from studies.models import Participant
+from studies.models import Participant, Rating
 from studies.participation.articles import open_article, rate_article
 from studies.participation.cursor import current_screen, submit
 from studies.participation.measurements import Beacon, record_measurements
@@ -17,8 +17,6 @@ from studies.participation.turn import Screen
 def take_step(request: HttpRequest, participant: Participant) -> HttpResponse:
     if request.method == "POST":
         return _screen_or_onward(request, participant, submit(participant, request.POST, timezone.now()))
-    if _nobody_is_looking(request):
-        return _not_yet()
     return show(request, participant.cohort, current_screen(participant, timezone.now()), participant)
 
 
@@ -26,11 +24,10 @@ def take_step(request: HttpRequest, participant: Participant) -> HttpResponse:
 @participant_page
 def article(request: HttpRequest, participant: Participant, exposure: int) -> HttpResponse:
     if request.method == "POST":
-        screen = rate_article(participant, exposure, request.POST, timezone.now())
-        if screen is None and request.headers.get("X-Requested-With") == "fetch":
-            return HttpResponse(status=204)
-    elif _nobody_is_looking(request):
-        return _not_yet()
+        outcome = rate_article(participant, exposure, request.POST, timezone.now())
+        if request.headers.get("X-Requested-With") == "fetch":
+            return HttpResponse(status=204 if isinstance(outcome, Rating) else 409)
+        screen = outcome if isinstance(outcome, Screen) else None
     else:
         screen = open_article(participant, exposure, timezone.now())
     return _screen_or_onward(request, participant, screen)
@@ -54,13 +51,3 @@ def beacon(request: HttpRequest, participant: Participant) -> HttpResponse:
 def _screen_or_onward(request: HttpRequest, participant: Participant, screen: Screen | None) -> HttpResponse:
     cohort = participant.cohort
     return show(request, cohort, screen, participant) if screen else to_current_step(cohort.protocol.slug)
-
-
-def _nobody_is_looking(request: HttpRequest) -> bool:
-    purpose = request.META.get("HTTP_SEC_PURPOSE") or request.META.get("HTTP_PURPOSE") or request.META.get("HTTP_X_MOZ")
-    return request.method == "HEAD" or "prefetch" in (purpose or "")
-
-
-def _not_yet() -> HttpResponse:
-    """A browser drops a prefetch that failed, and asks again when the person really clicks."""
-    return HttpResponse(status=425)

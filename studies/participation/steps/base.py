@@ -29,6 +29,10 @@ class Behaviour(ABC, Generic[S]):
     def applies(self, turn: Turn, step: S) -> bool:
         return True
 
+    def ending(self, turn: Turn, step: S) -> Ending | None:
+        """Whether the step has ended by itself, which the participant need not be there for. It changes nothing."""
+        return None
+
     @abstractmethod
     def show(self, turn: Turn, step: S) -> Screen | Ending: ...
 

@@ -33,9 +33,18 @@ class QuestionnaireBehaviour(Behaviour[Questionnaire]):
         return Ending(leaving or "done", record=lambda: Answer.objects.bulk_create(answers), leaving=leaving)
 
 
+def _phase_asked_about(turn: Turn) -> tuple[int | None, str]:
+    """The reading phase before, unless they missed it and so have nothing to say of its condition."""
+    before = turn.protocol.reading_before(turn.participant.step)
+    can_be_missed = before and (before.ends_by == "date" or before.name in turn.cohort.released_steps)
+    if before and can_be_missed and turn.participant.passages.filter(step=before.name, ended_by="missed").exists():
+        return None, ""
+    return turn.period_and_condition()
+
+
 def _items(turn: Turn, step: Questionnaire) -> list[Item]:
     """Those that this participant is asked, in their own order."""
-    condition = turn.period_and_condition()[1]
+    condition = _phase_asked_about(turn)[1]
     if step.conditions and condition not in step.conditions:
         return []
     items = [item for item in step.items if not item.conditions or condition in item.conditions]
@@ -50,7 +59,7 @@ def _items(turn: Turn, step: Questionnaire) -> list[Item]:
 
 
 def _answers(turn: Turn, form: QuestionnaireForm, version: int) -> Iterator[Answer]:
-    period, condition = turn.period_and_condition()
+    period, condition = _phase_asked_about(turn)
     for position, item in enumerate(form.items, 1):
         given = form.cleaned_data[item.name]
         if item.kind == "text":

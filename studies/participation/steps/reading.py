@@ -11,12 +11,9 @@ from studies.protocol.steps import Reading
 
 class ReadingBehaviour(Behaviour[Reading]):
     def show(self, turn: Turn, step: Reading) -> Screen | Ending:
-        opened = turn.state.get("opened", 0)
-        ending = time_is_up(turn, step)
-        if ending and ending.reason in ("date", "researcher") and "list" not in turn.state:
-            return replace(ending, reason="missed")
-        if ending and (opened >= step.min_articles or ending.reason == "researcher"):
-            return ending
+        if over := self.ending(turn, step):
+            return over
+        opened, ending = turn.state.get("opened", 0), time_is_up(turn, step)
         cards = current_cards(turn, step)
         if not cards and (ending or step.ends_by in ("articles", "active-minutes")):
             return Ending("no-articles")
@@ -35,6 +32,13 @@ class ReadingBehaviour(Behaviour[Reading]):
             "chooser": chooser(condition_in_force(turn)) if step.reader_chooses else None,
         }
         return Screen("reading", context)
+
+    def ending(self, turn: Turn, step: Reading) -> Ending | None:
+        ending = time_is_up(turn, step)
+        if ending and ending.reason in ("date", "researcher") and "list" not in turn.state:
+            return replace(ending, reason="missed")
+        released = step.name in turn.cohort.released_steps or "released" in turn.state
+        return ending if released or turn.state.get("opened", 0) >= step.min_articles else None
 
     def submit(self, turn: Turn, step: Reading, data: FormData) -> None:
         action = data.get("action")

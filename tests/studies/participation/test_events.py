@@ -12,7 +12,7 @@ from studies.participation.articles import open_article
 from studies.participation.cursor import current_screen, move_on
 from studies.participation.pages import limits
 from tests.support.studies import SIMULATED, cohort_with, make_cohort, reading
-from tests.support.visitor import joined
+from tests.support.visitor import Visitor, joined
 
 pytestmark = pytest.mark.usefixtures("collection")
 
@@ -177,3 +177,73 @@ def test_the_researcher_can_end_a_phase_for_one_or_for_all():
     assert (one.get().step, other.get().step) == ("break", "read")
     Cohort.objects.update(released_steps={"read": timezone.now().isoformat()})
     assert other.get().step == "break"
+
+
+def test_an_article_that_was_only_chosen_is_never_cited_as_read():
+    cohort_with(reading(task="choose"), condition={"explainer": "content"})
+    visitor = joined()
+    chosen = visitor.cards[0]
+    assert chosen not in visitor.open().open().cards
+    assert (Click.objects.count(), Exposure.objects.filter(kind="content").count()) == (2, 0)
+
+
+def test_an_old_card_cannot_be_opened_among_the_trials():
+    make_cohort("satisfaction-promotion", evidence=SIMULATED)
+    visitor = joined().go_to("seeding")
+    unopened = visitor.links[-1]
+    assert visitor.go_to("ratings").get(unopened).get(unopened).step == "ratings"
+    assert Click.objects.count() == 8
+
+
+def test_the_researchers_release_overrides_a_minimum(clock):
+    cohort_with(reading(min_articles=2), BREAK)
+    visitor = joined()
+    clock.shift(timedelta(days=2))
+    Cohort.objects.update(released_steps={"read": timezone.now().isoformat()})
+    assert visitor.get().step == "break"
+
+
+def test_closing_keeps_the_code_of_someone_whose_last_phase_had_run_out(clock):
+    cohort_with(reading())
+    early = joined()
+    clock.shift(timedelta(days=2))
+    late = joined()
+    Cohort.objects.update(state="closed", closed_at=timezone.now())
+    clock.shift(timedelta(days=2))
+    assert [bool(each.get().submit().code) for each in (early, late)] == [True, False]
+
+
+def test_answers_after_a_missed_phase_belong_to_no_condition_and_nobody_joins_after_it(clock):
+    ask = {"kind": "questionnaire", "name": "ask", "items": [{"name": "a", "text": "A?", "options": ["No", "Yes"]}]}
+    cohort_with(BREAK, reading(ends_by="date", date=timezone.now() + timedelta(days=1)), ask)
+    visitor = joined()
+    clock.shift(timedelta(days=2))
+    visitor.submit().answer()
+    assert list(Answer.objects.values_list("period", "condition")) == [(None, "")]
+    assert "This study has ended" in Visitor().text
+
+
+def test_a_wait_that_is_already_over_still_shows_its_code():
+    cohort_with({"kind": "wait", "name": "hold", "ends_by": "researcher", "code": "WAVE1"}, BREAK)
+    Cohort.objects.update(released_steps={"hold": timezone.now().isoformat()})
+    visitor = joined()
+    assert (visitor.code, visitor.get().step) == ("WAVE1", "break")
+
+
+def test_a_rating_is_acknowledged_only_when_it_is_stored():
+    cohort_with(reading(**RATED))
+    visitor = joined().open()
+    statuses = []
+    for status in ("active", "stopped"):
+        Participant.objects.update(status=status)
+        statuses.append(visitor.client.post(*visitor.form(rating=1), headers={"X-Requested-With": "fetch"}).status_code)
+    assert statuses == [204, 409]
+
+
+def test_a_reading_step_and_a_reload_take_a_fixed_number_of_queries(clock, django_assert_max_num_queries):
+    cohort_with(reading(**RATED), evidence=SIMULATED)
+    visitor = joined().read().read()
+    with django_assert_max_num_queries(16):
+        visitor.read()
+    with django_assert_max_num_queries(1):
+        visitor.get()

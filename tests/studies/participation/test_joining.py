@@ -27,7 +27,9 @@ def return_link(visitor):
 
 def test_opening_the_link_stores_nothing_and_refusing_is_only_counted():
     cohort_with(recruitment=PROLIFIC)
-    visitor = Visitor(LINK.format("abc")).submit(action="decline")
+    visitor = Visitor(LINK.format("abc"))
+    decline = visitor.form(action="decline")
+    visitor.send(decline).send(decline)
     assert (Participant.objects.count(), Cohort.objects.get().refusals) == (0, 1)
     assert return_link(visitor) == "https://app.prolific.com/submissions/complete?cc=NO"
 
