@@ -90,7 +90,8 @@ def _within(
     ours, theirs = (plain * treated).sum(axis=1), (plain * untreated).sum(axis=1)
     mean, base = (round(intercept(side, timing).estimate or 0, 10) for side in (ours, theirs))
     if mean > 0 and base > 0:
-        found = replace(found, lift=_lift(mean / base, intercept(ours / mean - theirs / base, timing)))
+        pull = (ours / mean - theirs / base) * _without_each((ours / ours.sum() + theirs / theirs.sum()) / 2)
+        found = replace(found, lift=_lift(mean / base, intercept(pull, timing)))
     same = (weights == weights[0]).all(axis=1)
     if permute and found.difference.p is not None and not same.all() and (weights[~same] == -weights[0]).all():
         found = replace(found, permutation_p=permutation_p(differences[same], -differences[~same]))
@@ -106,10 +107,16 @@ def _between(
     mean, base = (number(side.mean()) if len(side) else None for side in (ours, theirs))
     found = replace(blank, difference=two_samples(first, second), treatment_mean=mean, control_mean=base)
     if mean and base:
-        found = replace(found, lift=_lift(mean / base, two_samples(ours / mean, theirs / base)))
+        pulls = ((side / side.mean() - 1) * _without_each(side / side.sum()) for side in (ours, theirs))
+        found = replace(found, lift=_lift(mean / base, two_samples(*pulls)))
     if permute and found.difference.p is not None:
         found = replace(found, permutation_p=permutation_p(first, second))
     return found
+
+
+def _without_each(shares: Numbers) -> Numbers:
+    """Scales each person's pull on the ratio as a jackknife would; else heavy readers make the interval too short."""
+    return (1 - 1 / len(shares)) / np.maximum(1 - shares, 0.1)
 
 
 def _lift(ratio: float, linearised: Estimate) -> Lift:

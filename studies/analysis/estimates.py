@@ -93,8 +93,10 @@ def two_samples(first: ArrayLike, second: ArrayLike, *, pooled: bool = False) ->
     return t_estimate(n, estimate, math.sqrt(of_a + of_b), df, sd)
 
 
-def permutation_p(first: Numbers, second: Numbers) -> float:
+def permutation_p(first: Numbers, second: Numbers) -> float | None:
     """Two-sided, by dealing the participants into the two groups anew; exact when there are few enough ways."""
+    if min(len(first), len(second)) < 2:
+        return None
     result = stats.permutation_test(
         (first, second),
         lambda a, b, axis: a.mean(axis=axis) - b.mean(axis=axis),
@@ -128,4 +130,4 @@ def with_holm(family: Sequence[Estimate]) -> list[Estimate]:
 
 def _present(values: ArrayLike) -> Numbers:
     array = np.asarray(values, dtype=float)
-    return array[~np.isnan(array)]
+    return np.compress(~np.isnan(array), array)

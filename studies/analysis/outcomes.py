@@ -161,4 +161,4 @@ def _attrition_p(attrition: list[Attrition]) -> float | None:
     if len(table) < 2 or not table.sum(axis=0).all():
         return None
     method = stats.MonteCarloMethod(rng=np.random.default_rng(0)) if len(table) > 2 else None
-    return float(stats.fisher_exact(table, method=method).pvalue)
+    return float(np.squeeze(stats.fisher_exact(table, method=method).pvalue))

@@ -50,7 +50,7 @@ class Survey:
 def cronbach_alpha(scores: pd.DataFrame) -> float | None:
     """From a column for each item, over those who answered them all."""
     complete, items = scores.dropna(), scores.shape[1]
-    if items < 2 or len(complete) < 3 or (total := complete.sum(axis=1).var()) < 1e-12:  # type: ignore[operator]
+    if items < 2 or len(complete) < 3 or (total := complete.sum(axis=1).var()) < 1e-12:
         return None
     return number(items / (items - 1) * (1 - complete.var().sum() / total))
 

@@ -9,7 +9,7 @@ from studies.analysis.measures import primary_measure
 from studies.protocol import Protocol
 from studies.protocol.steps import PairedRating, StyleRating
 
-Setting = str | float | bool | list[str] | list[int]
+Setting = str | float | bool | list[str]
 
 
 def scripts_for(protocol: Protocol) -> dict[str, str]:
@@ -24,7 +24,7 @@ def scripts_for(protocol: Protocol) -> dict[str, str]:
             "LOG_SCALE": measure.loggable and plan.log_scale,
             "CONTROL": next(iter(conditions_of(protocol)), ""),
             "TREATMENTS": [contrast.treatment for contrast in contrasts],
-            "METHODS": [contrast.method for contrast in contrasts],
+            "METHODS": [str(contrast.method) for contrast in contrasts],
             "PERIODS": [" ".join(map(str, contrast.periods)) for contrast in contrasts],
         }
     else:

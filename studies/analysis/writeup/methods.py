@@ -113,4 +113,4 @@ def _analysis(outcome: Outcome) -> Iterator[str]:
     if len(outcome.comparisons) > 1:
         yield "Holm’s correction covered the comparisons with the control."
     if any(each.lift for each in outcome.comparisons):
-        yield "The lift is the ratio of untransformed means less 1, with a delta-method interval on the log ratio."
+        yield "The lift is the ratio of untransformed means less 1, with a leverage-corrected delta-method interval."

@@ -177,6 +177,18 @@ def test_too_little_data_gives_a_sentence_and_never_a_nan_or_a_p(tables):
     assert not re.search(r"\b(nan|None|inf)\b", formatted(results, "text"))
 
 
+def test_groups_of_one_still_give_a_result():
+    tables = Tables("placement", analysis={})
+    for group, *opened in [("A", 1, 4, 2), ("B", 3, 3, 9), ("C", 5, 1, 2)]:
+        tables.finisher(group, *opened)
+    tables.phase(tables.person("D", "active", seen=1), 1, 2, ended_by="")
+    lopsided = Tables()
+    for group, *opened in [(A, 4, 6), (A, 2, 7), (B, 7, 4)]:
+        lopsided.finisher(group, *opened)
+    assert analyze(tables.data()).checks.attrition_p == 1
+    assert analyze(lopsided.data()).primary.comparisons[0].difference.df == 1
+
+
 def test_latex_escapes_text_and_labels_every_table_of_simulated_data():
     assert escape_latex("R&D\n50% \\input{x}_1 < 2") == r"R\&D 50\% \textbackslash{}input\{x\}\_1 \textless{} 2"
     latex = formatted(analyze(swap().data(cohort="simulated")), "latex")

@@ -38,7 +38,7 @@ def charts(results: Results) -> dict[str, list[Chart]]:
 
 
 def _means(protocol: Protocol, outcome: Outcome) -> Chart:
-    data, colours = [], condition_colours(protocol)
+    data, colours = list[Json](), condition_colours(protocol)
     groups = [group.name for group in protocol.groups]
     for condition, colour in colours.items():
         for period in range(1, len(protocol.phases) + 1):
