@@ -95,6 +95,8 @@ def _answers(host: str, port: int) -> bool:
 
 
 def _load_site() -> Any:
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()  # Granian's worker can hang on two signals at once, as from Ctrl-C and then from the server
     _end_with_parent()
     with importing():
         from newsexplain.wsgi import application
