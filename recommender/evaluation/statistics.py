@@ -25,6 +25,8 @@ def estimate(values: Floats, best: Floats | None, readers: Indexes, scale: float
     if not freedom:
         return Estimate(mean * scale)
     margin = float(stdtrit(freedom, 0.975)) * _standard_error(values, readers)
+    if mean in (0, 1):  # With no variation to go by, the exact binomial bound stands in.
+        margin = 1 - 0.025 ** (1 / (freedom + 1))
     p = None
     if best is not None:
         gap, error = float((best - values).mean()), _standard_error(best - values, readers)

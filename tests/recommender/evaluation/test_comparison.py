@@ -113,3 +113,9 @@ def test_with_one_click_a_reader_the_test_is_students_and_repeating_readers_adds
     assert (found.low, found.high) == pytest.approx(tuple(stats.ttest_1samp(other, 0).confidence_interval()))
     repeated = estimate(other.repeat(5), best.repeat(5), np.arange(40).repeat(5))
     assert (repeated.low, repeated.p) == pytest.approx((found.low, found.p))
+
+
+def test_no_hits_at_all_is_not_reported_as_certain():
+    assert estimate(np.zeros(20), None, np.arange(20)).high == pytest.approx(
+        stats.binomtest(0, 20).proportion_ci().high
+    )
