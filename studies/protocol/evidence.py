@@ -14,7 +14,7 @@ class Pool(Part):
     categories: list[Line] = Field([], description="Only these categories. Empty means all.")
     max_age_days: float | None = Field(None, gt=0, le=36_500, description="Only articles published this recently.")
     size: int | None = Field(
-        None, ge=2, le=1_000_000, description="Only so many: the newest of each category in turn, fixed when the study opens."
+        None, ge=2, le=1_000_000, description="Only so many: the newest of each category in turn, fixed at opening."
     )
 
     def oldest(self, now: datetime) -> datetime | None:

@@ -127,7 +127,7 @@ def test_a_participant_completes_the_phase_swap(person, time_machine, tmp_path):
 
 
 def test_a_participant_completes_satisfaction_vs_promotion(person, tmp_path):
-    cohort = make_cohort("satisfaction-promotion", evidence=SIMULATED)
+    cohort = make_cohort("satisfaction-promotion", evidence={"background": "simulated"})
     design = cohort.versions.get().design
     design["steps"][2]["amount"], design["steps"][-3]["trials_per_style"] = 3, 1
     cohort.versions.update(design=design)

@@ -1,12 +1,12 @@
 from datetime import timedelta
 
 from studies.models import Click, Exposure, Passage, Rating
-from tests.support.studies import SIMULATED, make_cohort
+from tests.support.studies import make_cohort
 from tests.support.visitor import joined
 
 
 def test_a_phase_swap_runs_from_consent_to_completion_code(collection, clock):
-    make_cohort("phase-swap", evidence=SIMULATED)
+    make_cohort("phase-swap", evidence={"background": "simulated"})
     visitor = joined().go_to("phase-1")
     explained = []
     for following in ("phase-2", "finish"):
@@ -21,7 +21,7 @@ def test_a_phase_swap_runs_from_consent_to_completion_code(collection, clock):
 
 
 def test_one_person_with_a_background_rates_every_style_twice(collection):
-    make_cohort("satisfaction-promotion", evidence=SIMULATED)
+    make_cohort("satisfaction-promotion", evidence={"background": "simulated"})
     visitor = joined().go_to("debrief")
     trials = Exposure.objects.exclude(style="")
     assert sorted(trial.style for trial in trials) == sorted(
@@ -42,7 +42,7 @@ def test_a_class_with_no_earlier_readers_waits_and_then_cites_each_other(collect
 
 
 def test_the_favourite_style_study_rates_each_of_nine_paths(collection):
-    make_cohort("favourite-style", evidence=SIMULATED)
+    make_cohort("favourite-style", evidence={"background": "simulated"})
     joined().go_to("finish")
     assert sorted(Rating.objects.values_list("exposure__style", flat=True)) == sorted(
         ["AUA", "ACA", "ALA", "UAUA", "UCUA", "ULUA", "SASA", "SCSA", "SLSA"]
@@ -50,7 +50,7 @@ def test_the_favourite_style_study_rates_each_of_nine_paths(collection):
 
 
 def test_the_placement_study_records_three_choices_in_each_placement(collection):
-    make_cohort("placement", evidence=SIMULATED)
+    make_cohort("placement", evidence={"background": "simulated"})
     joined().go_to("finish")
     placements = Click.objects.filter(exposure__period__isnull=False).values_list("exposure__placement", flat=True)
     assert sorted(placements) == sorted(["above-title", "beside-picture", "pop-up"] * 3)

@@ -112,7 +112,7 @@ def test_a_failed_save_keeps_the_answers_and_gives_no_code(monkeypatch):
 
 
 def test_a_given_trial_rating_is_locked_and_the_article_is_absent_from_its_explanation():
-    make_cohort("satisfaction-promotion", evidence=SIMULATED)
+    make_cohort("satisfaction-promotion", evidence={"background": "simulated"})
     visitor = joined().go_to("ratings")
     trial = Exposure.objects.exclude(style="").get(slot=1)
     assert trial.article.title not in visitor.html
@@ -188,7 +188,7 @@ def test_an_article_that_was_only_chosen_is_never_cited_as_read():
 
 
 def test_an_old_card_cannot_be_opened_among_the_trials():
-    make_cohort("satisfaction-promotion", evidence=SIMULATED)
+    make_cohort("satisfaction-promotion", evidence={"background": "simulated"})
     visitor = joined().go_to("seeding")
     unopened = visitor.links[-1]
     assert visitor.go_to("ratings").get(unopened).get(unopened).step == "ratings"

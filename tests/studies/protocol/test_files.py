@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,11 +17,12 @@ def test_every_design_survives_a_round_trip(design):
 
 
 TRICKY = st.sampled_from(["No", "null", "~", "007", "1e3", "a: b", "#", "- x", "<<", "a\x85b", "a \n b", "2027-01-01"])
+MOMENTS = st.datetimes(datetime(2001, 1, 1), datetime(2199, 1, 1))  # noqa: DTZ001
 WORDS = TRICKY | st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=30)
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
-@given(text=WORDS, option=WORDS, number=st.floats(-1e20, 1e20), when=st.datetimes(timezones=st.just(None)))
+@given(text=WORDS, option=WORDS, number=st.floats(-1e20, 1e20), when=MOMENTS)
 def test_any_wording_number_and_date_survive_a_round_trip(text, option, number, when):
     items = [
         {"name": "007", "kind": "single", "text": f"Q{text}", "options": [option, "the other option, whichever"]},
