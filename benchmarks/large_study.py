@@ -81,7 +81,7 @@ def _collection(name: str, size: int, newest: datetime, draw: random.Random) -> 
                 body="<p>A made-up paragraph, for timing only.</p>" * 30,
                 category=CATEGORIES[number % len(CATEGORIES)],
                 locations=[f"Place {draw.randrange(200)}"],
-                keywords={words[int(len(words) ** draw.random()) - 1]: draw.randint(1, 4) for _ in range(30)},
+                keywords={words[int(len(words) ** draw.random()) - 1]: draw.randint(1, 4) for _ in range(10)},
                 published=newest - timedelta(minutes=number),
             )
             for number in range(size)

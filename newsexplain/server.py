@@ -1,5 +1,6 @@
 """The production server: web workers and one job runner, none of which outlives it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -100,6 +101,7 @@ def _load_site() -> Any:
     _end_with_parent()
     with importing():
         from newsexplain.wsgi import application
+    gc.set_threshold(50_000)  # or the collector looks through the graphs and cached cards every few requests
     return application
 
 

@@ -1,6 +1,7 @@
 """The graph that rankers and explainers share."""
 
 import math
+import sys
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
@@ -50,7 +51,8 @@ class Graph:
             # NaN, a data frame's empty cell, is the one value unequal to itself.
             () if category is None or category == "" or category != category else (category,),
             tuple(dict.fromkeys(place for place in locations if place != "")) if locations else (),
-            text if keywords is None else dict(keywords),
+            # Interned, so that a large collection holds each word once.
+            text if keywords is None else {sys.intern(str(word)): count for word, count in keywords.items()},
             UNDATED if published is None else seconds(published, "published"),
             recommendable,
         )

@@ -4,7 +4,7 @@ The ORM spends five to ten times longer composing such a query than the database
 through each field's own conversions, so these behave like the ORM on both databases.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +18,12 @@ def run(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, parameters)
         return list(cursor.fetchall()) if cursor.description else []
+
+
+def columns_by_id(model: type[Model], names: Sequence[str], ids: Collection[int]) -> list[tuple[Any, ...]]:
+    """For text and whole numbers, which need no conversion."""
+    marks = ", ".join(["%s"] * len(ids))
+    return run(f"SELECT {', '.join(names)} FROM {model._meta.db_table} WHERE id IN ({marks})", list(ids))
 
 
 class Select(Generic[M]):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from recommender import make_explainer
 from studies.models import Article, Exposure
 from studies.models.prepared import insert
+from studies.participation import card_cache
 from studies.participation.exposures import Card, as_card, as_evidence, new_exposure
 from studies.participation.graphs import CohortGraph, graph_of
 from studies.participation.turn import Turn
@@ -13,7 +14,6 @@ from studies.protocol import Condition
 from studies.protocol.steps import Reading
 
 MAX_PASSED_OVER = 100  # after so many, "More stories" starts from the top again
-MAX_CACHED_CARDS = 5_000
 # Far beyond any real reader. They bound what one participant can add to the database.
 MAX_DRAWS, MAX_DRAWS_IN_A_DEMO = 5_000, 400
 
@@ -34,9 +34,10 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
         if len(kept) < len(listed) and condition.after_click == "rerank":
             kept = []
         most_draws = MAX_DRAWS_IN_A_DEMO if turn.protocol.recruitment.keep_latest else MAX_DRAWS
-        if len(kept) == step.cards or turn.participant.draws >= most_draws:
-            return kept
-        exposures = _fill_slots(turn, step, condition, graph, [card.exposure for card in kept], opened)
+        may_draw = len(kept) < step.cards and turn.participant.draws < most_draws
+        exposures = (
+            _fill_slots(turn, step, condition, graph, [card.exposure for card in kept], opened) if may_draw else []
+        )
         new = _as_cards(turn, graph, exposures)
     cards = sorted(kept + new, key=lambda card: card.exposure.slot)
     if new:
@@ -44,17 +45,15 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
             insert(*exposures)
             state["list"] = [card.exposure.pk for card in cards]
             turn.participant.exposed_at = turn.participant.exposed_at or turn.now
-        graph.cards.update((card.exposure.pk, card) for card in new)
+    card_cache.keep(turn.cohort, cards)
     return cards
 
 
 def _listed_cards(turn: Turn, graph: CohortGraph) -> list[Card]:
-    while len(graph.cards) > MAX_CACHED_CARDS:
-        graph.cards.popitem(last=False)
-    if missing := [exposure for exposure in turn.state["list"] if exposure not in graph.cards]:
-        cards = _as_cards(turn, graph, list(Exposure.objects.filter(id__in=missing)))
-        graph.cards.update((card.exposure.pk, card) for card in cards)
-    return [graph.cards[exposure] for exposure in turn.state["list"] if exposure in graph.cards]
+    cached = card_cache.take(turn.cohort, turn.state["list"])
+    missing = [exposure for exposure in turn.state["list"] if exposure not in cached]
+    loaded = _as_cards(turn, graph, list(Exposure.objects.filter(id__in=missing))) if missing else []
+    return [*cached.values(), *loaded]
 
 
 def _as_cards(turn: Turn, graph: CohortGraph, exposures: list[Exposure]) -> list[Card]:

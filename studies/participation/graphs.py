@@ -1,7 +1,7 @@
 """Each worker's in-memory graph of a cohort, caught up from the database before every use."""
 
 import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from recommender import Graph, Query, Recommender
 from studies.models import Article, Click, Cohort, Participant
-from studies.models.prepared import Select, run
+from studies.models.prepared import Select, columns_by_id
 from studies.protocol import Condition
 
 MAX_CACHED_STORIES = 10_000
-CLICKS_AFTER = Select(Click, "cohort_id = %s AND sequence > %s ORDER BY sequence")
+CLICKS_AFTER = Select(Click, "cohort_id = %s AND sequence > %s ORDER BY sequence LIMIT 2000")
 
 
 class Story(NamedTuple):
@@ -39,7 +39,6 @@ class CohortGraph:
         hours = self.protocol.evidence.window_hours
         self.graph = Graph(window=timedelta(hours=hours) if hours else None, language=cohort.collection.language)
         self.participant_ids: dict[str, int] = {}
-        self.cards: OrderedDict[int, Any] = OrderedDict()  # kept here so that an erasure or an edit drops them too
         self._readers: dict[int, str] = {}
         self._clicked: dict[str, set[int]] = defaultdict(set)
         self._history: dict[str, list[tuple[str, int, datetime]]] = defaultdict(list)
@@ -52,9 +51,15 @@ class CohortGraph:
         self._load_background(cohort)
 
     def catch_up(self, cohort: Cohort) -> None:
-        clicks = CLICKS_AFTER.all(cohort.pk, self._sequence) if cohort.click_sequence > self._sequence else []
-        if cohort.additions > self._additions or any(click.article_id > self._last_article for click in clicks):
+        if cohort.additions > self._additions:
             self._additions = cohort.additions
+            self._load_articles(cohort)
+        while self._sequence < cohort.click_sequence and (clicks := CLICKS_AFTER.all(cohort.pk, self._sequence)):
+            self._add_clicks(cohort, clicks)
+        self._sequence = max(self._sequence, cohort.click_sequence)  # the last clicks may have been erased
+
+    def _add_clicks(self, cohort: Cohort, clicks: list[Click]) -> None:
+        if any(click.article_id > self._last_article for click in clicks):
             self._load_articles(cohort)
         if newcomers := {click.participant_id for click in clicks} - self._readers.keys():
             self._meet(newcomers)
@@ -66,10 +71,10 @@ class CohortGraph:
             if click.chosen_only:
                 continue
             session = f"{reader}/{click.visit}"
-            self._history[reader].append((session, click.article_id, click.time))
             if self.protocol.evidence.learn_from == "everyone":
                 self.graph.add_click(user=reader, session=session, article=click.article_id, time=click.time)
-        self._sequence = max(self._sequence, cohort.click_sequence)  # the last clicks may have been erased
+                self._history[reader].clear()  # the graph has it; only the latest session is needed here
+            self._history[reader].append((session, click.article_id, click.time))
 
     def opened(self, participant: Participant) -> frozenset[int]:
         """The articles that they have opened or chosen."""
@@ -103,16 +108,12 @@ class CohortGraph:
             self._stories.clear()
         wanted = set(ids)
         if missing := wanted - self._stories.keys():
-            marks = ", ".join(["%s"] * len(missing))
-            rows = run(f"SELECT {', '.join(Story._fields)} FROM studies_article WHERE id IN ({marks})", list(missing))
+            rows = columns_by_id(Article, Story._fields, missing)
             self._stories.update((row[0], Story(*row)) for row in rows)
         return {article: self._stories[article] for article in wanted}
 
     def _meet(self, participants: set[int]) -> None:
-        newcomers = Participant.objects.filter(
-            cohort_id=self.cohort_id, id__range=(min(participants), max(participants))
-        )
-        for participant, seed in newcomers.values_list("id", "seed"):
+        for participant, seed in columns_by_id(Participant, ("id", "seed"), participants):
             self._readers[participant] = reader_name(seed)
             self.participant_ids[reader_name(seed)] = participant
 

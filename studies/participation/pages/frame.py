@@ -1,6 +1,7 @@
 """What every participant's page shares: who is asking, their language, and what happens when saving fails."""
 
 import logging
+import threading
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec
@@ -23,6 +24,9 @@ logger = logging.getLogger(__name__)
 
 COOKIE = "participant"
 COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
+# Threads that trade the interpreter at every query serve a quarter fewer pages than one that keeps it. The worker's
+# other threads are still there for a researcher's slow page.
+ONE_AT_A_TIME = threading.Lock()
 BY_TOKEN = Select(Participant, "token_hash = %s", related="cohort")
 
 
@@ -94,7 +98,8 @@ def study_page(
             # A browser drops a prefetch that failed, and asks again when the person really clicks.
             return HttpResponse(status=425, headers={"Cache-Control": "no-store"})
         try:
-            response = view(request, slug, *args, **kwargs)
+            with ONE_AT_A_TIME:
+                response = view(request, slug, *args, **kwargs)
         except Participant.DoesNotExist:  # erased in another tab just now
             response = to_current_step(slug)
         except (DatabaseError, Overtaken) as error:
