@@ -1,6 +1,7 @@
 """Each worker's in-memory graph of a cohort, caught up from the database before every use."""
 
 import threading
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -40,7 +41,7 @@ class CohortGraph:
         self.graph = Graph(window=timedelta(hours=hours) if hours else None, language=cohort.collection.language)
         self.participant_ids: dict[str, int] = {}
         self._readers: dict[int, str] = {}
-        self._clicked: dict[str, set[int]] = defaultdict(set)
+        self._clicked: dict[str, array[int]] = defaultdict(lambda: array("q"))
         self._history: dict[str, list[tuple[str, int, datetime]]] = defaultdict(list)
         self._stories: dict[int, Story] = {}
         self._engines: dict[tuple[str, ...], Recommender] = {}
@@ -67,7 +68,7 @@ class CohortGraph:
             self._sequence, reader = click.sequence, self._readers.get(click.participant_id)
             if reader is None:
                 continue  # erased this very moment; the next request rebuilds
-            self._clicked[reader].add(click.article_id)
+            self._clicked[reader].append(click.article_id)
             if click.chosen_only:
                 continue
             session = f"{reader}/{click.visit}"
