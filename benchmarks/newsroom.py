@@ -24,7 +24,7 @@ Record = dict[str, Any]
 
 
 def score_places(articles: list[Record]) -> None:
-    from studies.newsroom.places import PlaceFinder
+    from studies.newsroom.enrichment.places import PlaceFinder
 
     tuning, held_out = articles[::2], articles[1::2]
     finders = {
@@ -78,7 +78,7 @@ def time_imports(articles: list[Record], count: int, folder: Path) -> None:
 
     from studies.models import Collection
     from studies.newsroom.exporting import export_articles
-    from studies.newsroom.importing import import_file
+    from studies.newsroom.importing.articles import import_file
 
     call_command("migrate", verbosity=0)
     plain, marked_up = folder / "plain.csv", folder / "html.jsonl"

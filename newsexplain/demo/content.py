@@ -10,7 +10,7 @@ from newsexplain.demo.names import COLLECTION, EXAMPLES, PUBLIC_STUDIES
 from studies.lifecycle.drafting import create_study
 from studies.lifecycle.opening import open_study
 from studies.models import Collection, Job
-from studies.newsroom.importing import import_file
+from studies.newsroom.importing.articles import import_file
 from studies.protocol import Protocol, from_design, validate
 from studies.protocol.files import read_yaml
 

@@ -11,7 +11,7 @@ from django.db.models import ProtectedError
 from studies.models import Article, ArticleRevision, Cohort, Collection, Study
 from studies.models.newsroom import CONTENT
 from studies.newsroom.bulk import BulkWrite
-from studies.newsroom.enrichment import keywords_of
+from studies.newsroom.enrichment.enricher import keywords_of
 from studies.newsroom.errors import NewsroomError, counted
 from studies.newsroom.markup import text_of
 

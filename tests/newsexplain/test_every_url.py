@@ -14,7 +14,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils.regex_helper import normalize
 
-from studies.newsroom.uploads import keep_upload
+from studies.newsroom.sources.uploads import keep_upload
 from tests.support.full_home import ANSWER, CODE, PANEL_ID, PICTURE, TITLE, fill_home
 
 SIGN_IN_PAGES = ("/console/sign-in/", "/admin/login/")

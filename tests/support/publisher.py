@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from PIL import Image
 
-from studies.newsroom import fetching
+from studies.newsroom.sources import fetching
 
 
 class Publisher(ThreadingHTTPServer):

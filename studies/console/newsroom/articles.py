@@ -17,7 +17,7 @@ from studies.console.newsroom.forms import ArticleForm
 from studies.models import Article, Collection, Exposure
 from studies.newsroom import curation
 from studies.newsroom.errors import NewsroomError, counted
-from studies.newsroom.feed_health import feed_warnings
+from studies.newsroom.feeds.health import feed_warnings
 from studies.newsroom.markup import one_line, printable
 
 PER_PAGE = 50

@@ -17,7 +17,7 @@ from studies.models import Article, Collection, Feed
 from studies.newsroom import curation
 from studies.newsroom.errors import NewsroomError, counted
 from studies.newsroom.exporting import article_lines
-from studies.newsroom.feed_health import trouble_with
+from studies.newsroom.feeds.health import trouble_with
 from studies.newsroom.queueing import queue_pictures
 
 

@@ -10,7 +10,7 @@ from studies.console.access import researcher
 from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.forms import FeedForm
 from studies.models import Feed
-from studies.newsroom.feed_health import trouble_with
+from studies.newsroom.feeds.health import trouble_with
 from studies.newsroom.queueing import queue_refresh
 
 
@@ -18,7 +18,7 @@ from studies.newsroom.queueing import queue_refresh
 def feed_list(request: HttpRequest, collection: int) -> HttpResponse:
     chosen = collection_for(request, collection)
     if "wikinews" in request.POST:
-        from studies.newsroom.wikinews import API
+        from studies.newsroom.sources.wikinews import API
 
         feed, _ = chosen.feeds.get_or_create(url=API, defaults={"title": "Wikinews", "minutes": 6 * 60})
         return _refresh_now(request, feed)

@@ -104,7 +104,7 @@ class ArticleForm(forms.Form):
             del self.fields["remove_picture"]
 
     def clean_picture(self) -> str:
-        from studies.newsroom.pictures import MAX_BYTES, store_picture
+        from studies.newsroom.importing.pictures import MAX_BYTES, store_picture
 
         upload = self.cleaned_data["picture"]
         try:

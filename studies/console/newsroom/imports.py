@@ -16,7 +16,7 @@ from studies.console.newsroom.import_forms import ArticleOptionsForm, ClickLogFo
 from studies.models import Job
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.options import MAX_FILE_BYTES, Options
-from studies.newsroom.uploads import keep_upload, upload_path
+from studies.newsroom.sources.uploads import keep_upload, upload_path
 
 
 @login_required
@@ -34,7 +34,7 @@ def choose_source(request: HttpRequest, collection: int) -> HttpResponse:
 def _keep(request: HttpRequest, file: Any, address: str) -> str:
     if file:
         return keep_upload(file.name, file.chunks())
-    from studies.newsroom import fetching
+    from studies.newsroom.sources import fetching
 
     fetched = fetching.fetch(address, MAX_FILE_BYTES)
     parts = urlsplit(fetched.url)
@@ -45,7 +45,7 @@ def _keep(request: HttpRequest, file: Any, address: str) -> str:
 
 @login_required
 def preview(request: HttpRequest, collection: int, upload: str) -> HttpResponse:
-    from studies.newsroom.preview import preview_import
+    from studies.newsroom.importing.preview import preview_import
 
     chosen = collection_for(request, collection, to_change=True)
     try:

@@ -8,7 +8,7 @@ from studies.lifecycle.monitoring.explained import ExplainedShare
 from studies.lifecycle.monitoring.progress import GroupCount
 from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Cohort
-from studies.newsroom.feed_health import feed_warnings
+from studies.newsroom.feeds.health import feed_warnings
 
 SMALLEST_GAP = 4  # people; blocks alone leave a gap of one
 SMALLEST_RATIO = 0.8

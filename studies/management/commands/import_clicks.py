@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from studies.management.importing import ProgressLine, add_table_arguments, table_options
-from studies.newsroom.clicks import import_log
 from studies.newsroom.curation import existing_collection
 from studies.newsroom.errors import NewsroomError
+from studies.newsroom.importing.clicks import import_log
 
 
 class Command(BaseCommand):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from studies.newsroom.importing import import_file
+from studies.newsroom.importing.articles import import_file
 from studies.newsroom.options import Options
 from tests.support.publisher import publisher  # noqa: F401
 

@@ -3,7 +3,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from studies.models import Article, Click, Collection, Feed
-from studies.newsroom.importing import import_file
+from studies.newsroom.importing.articles import import_file
 from tests.support.publisher import photo
 from tests.support.studies import cohort_with, make_study, reading
 from tests.support.visitor import joined

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from studies.newsroom.gazetteer import Place, gazetteer
+from studies.newsroom.enrichment.gazetteer import Place, gazetteer
 
 MOST_PLACES = 4
 LEAD_CHARACTERS = 400

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from recommender.text import keywords
+from studies.newsroom.enrichment.places import PlaceFinder
 from studies.newsroom.markup import describe, text_of
-from studies.newsroom.places import PlaceFinder
 
 
 def keywords_of(title: str, summary: str, text: str, language: str) -> dict[str, int]:

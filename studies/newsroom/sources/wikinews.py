@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 
 from dateutil import parser
 
-from studies.newsroom import fetching
+from studies.newsroom.enrichment.places import PlaceFinder
 from studies.newsroom.errors import NewsroomError
-from studies.newsroom.feed_formats import FeedTable, feed_table
 from studies.newsroom.options import Progress
-from studies.newsroom.places import PlaceFinder
+from studies.newsroom.sources import fetching
+from studies.newsroom.sources.feeds import FeedTable, feed_table
 
 API = "https://en.wikinews.org/w/api.php"
 LATEST = 200

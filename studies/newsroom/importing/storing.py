@@ -11,9 +11,9 @@ from recommender.tabular import Problem
 from studies.models import Article, ArticleRevision, Collection, Exposure, Feed
 from studies.models.newsroom import CONTENT
 from studies.newsroom.bulk import BulkWrite
-from studies.newsroom.drafts import Batch, Draft
-from studies.newsroom.enrichment import Enricher
+from studies.newsroom.enrichment.enricher import Enricher
 from studies.newsroom.errors import counted, listed
+from studies.newsroom.importing.drafts import Batch, Draft
 from studies.newsroom.markup import describe, text_of
 from studies.newsroom.options import Options, Progress
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from recommender.tabular import SPREADSHEETS, Problem, Table, TableError, decode_text, match_headers, parse_table
-from studies.newsroom.feed_formats import FeedTable, is_json_feed, read_json_feed, read_xml_feed
 from studies.newsroom.options import MAX_FILE_BYTES
+from studies.newsroom.sources.feeds import FeedTable, is_json_feed, read_json_feed, read_xml_feed
 
 MAX_ARTICLES = 250_000
 

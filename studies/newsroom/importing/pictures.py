@@ -12,11 +12,11 @@ from django.db import transaction
 from PIL import Image, ImageOps
 
 from studies.models import Article, Collection
-from studies.newsroom import fetching
-from studies.newsroom.drafts import Draft
 from studies.newsroom.errors import NewsroomError
+from studies.newsroom.importing.drafts import Draft
+from studies.newsroom.importing.storing import protected_among
 from studies.newsroom.options import Options, Progress, no_progress
-from studies.newsroom.storing import protected_among
+from studies.newsroom.sources import fetching
 
 MAX_BYTES = 15 * 2**20
 MAX_PIXELS = 50_000_000

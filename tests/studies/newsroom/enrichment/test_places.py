@@ -1,6 +1,6 @@
 import pytest
 
-from studies.newsroom.places import PlaceFinder
+from studies.newsroom.enrichment.places import PlaceFinder
 
 
 @pytest.mark.parametrize(

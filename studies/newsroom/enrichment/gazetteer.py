@@ -26,7 +26,7 @@ def gazetteer(language: str) -> dict[str, Place]:
     import pycountry
 
     language = language.partition("-")[0]
-    own = yaml.safe_load((files("studies.newsroom") / "places.yaml").read_text(encoding="utf-8"))
+    own = yaml.safe_load((files("studies.newsroom.enrichment") / "places.yaml").read_text(encoding="utf-8"))
     country_name, state_name = (
         gettext.translation(domain, pycountry.LOCALES_DIR, [language], fallback=True).gettext
         for domain in ("iso3166-1", "iso3166-2")

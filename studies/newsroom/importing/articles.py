@@ -6,16 +6,16 @@ from urllib.parse import unquote, urlsplit
 
 from recommender.tabular import Table, TableError
 from studies.models import Collection, Feed
-from studies.newsroom import fetching, wikinews
-from studies.newsroom.drafts import Batch, draft_articles
 from studies.newsroom.errors import NewsroomError, bad_rows, counted
-from studies.newsroom.formats import check_size, read_articles
-from studies.newsroom.full_text import add_full_text
-from studies.newsroom.languages import language_code
+from studies.newsroom.importing.drafts import Batch, draft_articles
+from studies.newsroom.importing.full_text import add_full_text
+from studies.newsroom.importing.languages import language_code
+from studies.newsroom.importing.pictures import attach_local_pictures, download_ahead
+from studies.newsroom.importing.storing import Report, plan_import, store
 from studies.newsroom.markup import one_line
 from studies.newsroom.options import MAX_FILE_BYTES, Options, Progress, no_progress
-from studies.newsroom.pictures import attach_local_pictures, download_ahead
-from studies.newsroom.storing import Report, plan_import, store
+from studies.newsroom.sources import fetching, wikinews
+from studies.newsroom.sources.files import check_size, read_articles
 
 DEFAULTS = Options()
 FEED_PICTURE_SECONDS = 30

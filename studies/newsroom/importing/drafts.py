@@ -9,9 +9,8 @@ from typing import Any
 
 from recommender.tabular import Problem, Table
 from studies.models import Article
-from studies.newsroom.dates import publication_dates
-from studies.newsroom.feed_formats import FeedTable
-from studies.newsroom.languages import guess_language, language_code
+from studies.newsroom.importing.dates import publication_dates
+from studies.newsroom.importing.languages import guess_language, language_code
 from studies.newsroom.markup import (
     clean_body,
     describe,
@@ -23,6 +22,7 @@ from studies.newsroom.markup import (
     web_address,
 )
 from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.sources.feeds import FeedTable
 
 LONGEST = {"title": 500, "category": 100, "summary": 10_000, "body": 1_000_000}
 

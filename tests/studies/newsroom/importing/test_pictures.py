@@ -6,7 +6,7 @@ from PIL import Image
 
 from studies.models import Article
 from studies.newsroom.errors import NewsroomError
-from studies.newsroom.pictures import ALREADY_SHOWN, download_awaited, store_picture
+from studies.newsroom.importing.pictures import ALREADY_SHOWN, download_awaited, store_picture
 from tests.support.publisher import photo
 from tests.support.studies import cohort_with, reading
 from tests.support.visitor import joined

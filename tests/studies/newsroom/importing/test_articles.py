@@ -7,9 +7,10 @@ import xlsxwriter
 from django.core.management import CommandError, call_command
 
 from studies.models import Article, Collection
-from studies.newsroom import formats, storing
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.exporting import article_lines
+from studies.newsroom.importing import storing
+from studies.newsroom.sources import files
 from tests.support.publisher import photo
 from tests.support.studies import cohort_with, reading
 from tests.support.visitor import joined
@@ -114,7 +115,7 @@ def test_unusual_headers_can_be_named(load):
 
 
 def test_a_file_past_the_limit_is_refused(load, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_FILE_BYTES", 10)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
     with pytest.raises(NewsroomError, match="the limit is"):
         load("title\nA long headline\n")
 

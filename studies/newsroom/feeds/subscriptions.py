@@ -6,13 +6,13 @@ from django.utils import timezone
 
 from recommender.tabular import Table
 from studies.models import Feed
-from studies.newsroom import fetching, wikinews
 from studies.newsroom.errors import NewsroomError
-from studies.newsroom.feed_formats import MAX_FEED_BYTES, FeedTable
-from studies.newsroom.importing import collection_named, import_table, read_fetched, read_new_wikinews
+from studies.newsroom.importing.articles import collection_named, import_table, read_fetched, read_new_wikinews
+from studies.newsroom.importing.storing import Report
 from studies.newsroom.markup import printable, web_address
 from studies.newsroom.options import Options, Progress, no_progress
-from studies.newsroom.storing import Report
+from studies.newsroom.sources import fetching, wikinews
+from studies.newsroom.sources.feeds import MAX_FEED_BYTES, FeedTable
 
 
 def subscribe(source: str, name: str, minutes: int, options: Options, progress: Progress = no_progress) -> Report:

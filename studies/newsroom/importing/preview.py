@@ -6,12 +6,12 @@ from typing import Any
 
 from recommender.tabular import Problem, TableError
 from studies.models import Collection
-from studies.newsroom.drafts import draft_articles
-from studies.newsroom.enrichment import Enricher
+from studies.newsroom.enrichment.enricher import Enricher
 from studies.newsroom.errors import NewsroomError
-from studies.newsroom.importing import language_note, read_file
+from studies.newsroom.importing.articles import language_note, read_file
+from studies.newsroom.importing.drafts import draft_articles
+from studies.newsroom.importing.storing import Plan, known_places, plan_import
 from studies.newsroom.options import Options
-from studies.newsroom.storing import Plan, known_places, plan_import
 
 ROWS_CHECKED = 3000
 SAMPLES = 5

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from studies.jobs import run_waiting
 from studies.models import Article, Collection, Feed, Job
-from studies.newsroom import wikinews
-from studies.newsroom.feed_health import feed_warnings
+from studies.newsroom.feeds.health import feed_warnings
 from studies.newsroom.jobs import queue_due_feeds
+from studies.newsroom.sources import wikinews
 from tests.support.publisher import item, photo, rss
 from tests.support.studies import cohort_with, reading
 

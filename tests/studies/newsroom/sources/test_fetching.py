@@ -5,8 +5,8 @@ import pytest
 from requests_hardened import ip_filter_adapter
 from requests_hardened.ip_filter import filter_host
 
-from studies.newsroom import fetching
-from studies.newsroom.fetching import FetchError, fetch
+from studies.newsroom.sources import fetching
+from studies.newsroom.sources.fetching import FetchError, fetch
 
 
 def test_loopback_is_refused_before_any_request(publisher, monkeypatch):

@@ -1,0 +1,1 @@
+"""What is worked out from an article's words: its description, keywords and places."""

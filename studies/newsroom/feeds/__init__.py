@@ -1,0 +1,1 @@
+"""Subscriptions, and whether they still bring news."""

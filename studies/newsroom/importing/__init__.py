@@ -1,0 +1,1 @@
+"""From a table to stored articles and clicks."""
