@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -37,8 +37,7 @@ def reader_name(seed: int) -> str:
 class CohortGraph:
     def __init__(self, cohort: Cohort) -> None:
         self.cohort_id, self.protocol, self.epoch = cohort.pk, cohort.protocol, cohort.epoch
-        hours = self.protocol.evidence.window_hours
-        self.graph = Graph(window=timedelta(hours=hours) if hours else None, language=cohort.collection.language)
+        self.graph = Graph(window=self.protocol.evidence.window, language=cohort.collection.language)
         self.participant_ids: dict[str, int] = {}
         self._readers: dict[int, str] = {}
         self._clicked: dict[str, array[int]] = defaultdict(lambda: array("q"))

@@ -44,3 +44,7 @@ class Evidence(Part):
         if self.learn_from == "background" and self.background == "none":
             raise ValueError("there is no background to learn from; choose one, or learn from everyone")
         return self
+
+    @property
+    def window(self) -> timedelta | None:
+        return timedelta(hours=self.window_hours) if self.window_hours else None

@@ -8,6 +8,7 @@ from django.db import connection
 from django.db.models import Max
 from django.utils import translation
 
+from recommender import TooLarge
 from studies.models import Article, Cohort, Participant, Study
 from studies.participation.cohorts import pool_ids, start_cohort
 from studies.participation.randomness import generator
@@ -62,6 +63,9 @@ def simulate(study: Study, participants: int, seed: int, effect: float = 0, prog
     with _without_waiting_for_the_disk(), translation.override(protocol.language):
         try:
             last_act = run_in_time_order(cohort, readers, progress)
+        except TooLarge as error:
+            _delete(cohort)
+            raise SimulationError(f"The dry run has stopped, as a real study would. {error}") from None
         except BaseException:
             _delete(cohort)
             raise

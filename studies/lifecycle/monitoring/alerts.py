@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studies.lifecycle.monitoring.explained import ExplainedShare
+from studies.lifecycle.monitoring.headroom import ranker_usage
 from studies.lifecycle.monitoring.progress import GroupCount
 from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Cohort
@@ -14,6 +15,7 @@ SMALLEST_GAP = 4  # people; blocks alone leave a gap of one
 SMALLEST_RATIO = 0.8
 LARGEST_FALL = 0.15
 LOWEST_SHARE = 0.5
+NEAR_A_LIMIT = 0.8
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Alert:
 def alerts(roster: Roster, groups: list[GroupCount], explained: ExplainedShare | None) -> list[Alert]:
     found = [*_waiting(roster), *_imbalance(groups)]
     if roster.cohort.state != Cohort.State.CLOSED:
-        found += [*_stale_feeds(roster), *_stalled(roster)]
+        found += [*_ranker_limits(roster), *_stale_feeds(roster), *_stalled(roster)]
         if any(condition.show != "none" for condition in roster.protocol.conditions):
             found += _unexplained(explained)
     return [*found, *_speeders(roster), *_failed_checks(roster)]
@@ -51,6 +53,17 @@ def _imbalance(groups: list[GroupCount]) -> Iterator[Alert]:
             f"and {large.remaining} in “{large.name}”.",
             "Assignment is even, so more of one group have left, stayed away or been excluded. Preview it for a fault.",
         )
+
+
+def _ranker_limits(roster: Roster) -> Iterator[Alert]:
+    for usage in ranker_usage(roster.cohort, roster.now):
+        figures = f"its limit of {usage.most:,} {usage.unit}: it has {usage.used:,}."
+        if usage.used > usage.most:
+            advice = "Those whose condition uses it get an error in place of their list. End that phase, or close."
+            yield Alert(f"{usage.ranker} is past {figures}", advice)
+        elif usage.used >= NEAR_A_LIMIT * usage.most:
+            advice = "Past it, those whose condition uses it get no list. Pause, so that those who are in can finish."
+            yield Alert(f"{usage.ranker} is near {figures}", advice)
 
 
 def _stale_feeds(roster: Roster) -> Iterator[Alert]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from statistics import median_low
 
 from recommender import Graph, Query, rankers
@@ -185,8 +185,7 @@ def _rehearse(
 
 
 def _graph(protocol: Protocol, pool: list[int], background: list[BackgroundClick], now: datetime) -> Graph:
-    hours, offered = protocol.evidence.window_hours, set(pool)
-    graph = Graph(window=timedelta(hours=hours) if hours else None)
+    graph, offered = Graph(window=protocol.evidence.window), set(pool)
     needed = offered | {click.article_id for click in background}
     articles = Article.objects.filter(collection__name=protocol.collection).values_list("id", "category", "locations")
     for article, category, locations in articles.iterator():

@@ -7,11 +7,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from recommender.rankers import simrank
 from studies.exports.tables import frames
 from studies.models import Cohort
 from studies.participation.cohorts import start_cohort
 from studies.participation.joining import Arrival, join
-from studies.simulation import journey, simulate
+from studies.simulation import SimulationError, journey, simulate
 from studies.simulation.effects import Effect
 from tests.support.studies import CONSENT, ENDING, make_study
 
@@ -152,3 +153,12 @@ def test_the_command_reports_progress_and_names_what_it_refuses():
     for arguments, message in refusals.items():
         with pytest.raises(CommandError, match=message):
             call_command("simulate", *arguments.split())
+
+
+def test_a_dry_run_that_outgrows_its_ranker_says_so_and_leaves_nothing(monkeypatch):
+    monkeypatch.setattr(simrank, "MOST_CLICKS", 2)
+    conditions, groups = [{"name": "only", "ranker": "simrank"}], [{"name": "all", "order": ["only", "only"]}]
+    study = study_of(*phases(ends_by="articles", amount=3), conditions=conditions, groups=groups, analysis={})
+    with pytest.raises(SimulationError, match="SimRank is limited to 2 clicks"):
+        simulate(study, 3, 1)
+    assert not study.cohorts.exists()

@@ -3,13 +3,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from recommender.rankers.simrank import SimRank
 from studies.lifecycle import interventions
 from studies.lifecycle.monitoring.alerts import alerts
 from studies.lifecycle.monitoring.explained import explained_share
 from studies.lifecycle.monitoring.progress import balance
 from studies.models import Article, Exposure
+from studies.participation.articles import open_article
+from studies.participation.cursor import current_screen
 from tests.support.running import PAGE, person, roster_of
-from tests.support.studies import cohort_with, make_cohort
+from tests.support.studies import cohort_with, make_cohort, reading
 
 pytestmark = pytest.mark.usefixtures("collection", "clock")
 
@@ -100,3 +103,20 @@ def test_a_long_wait_for_readers_who_do_not_come_warns(clock):
     assert problems(cohort) == []
     clock.shift(timedelta(minutes=2))
     assert problems(cohort) == ["1 person is waiting for you in “hold”."]
+
+
+@pytest.mark.parametrize(("limit", "unit"), [("most_clicks", "clicks"), ("most_articles", "opened articles")])
+def test_a_ranker_warns_as_it_nears_its_limit_and_counts_only_its_window(monkeypatch, clock, limit, unit):
+    monkeypatch.setattr(SimRank, limit, 5)
+    cohort = cohort_with(reading(), condition={"ranker": "simrank"}, evidence={"window_hours": 1})
+    reader, found = person(cohort), []
+    for _ in range(6):
+        card = current_screen(reader, timezone.now()).context["cards"][0]
+        open_article(reader, card.exposure.pk, timezone.now())
+        found += problems(cohort)
+    assert found == [
+        f"SimRank is {state} its limit of 5 {unit}: it has {used}."
+        for state, used in (("near", 4), ("near", 5), ("past", 6))
+    ]
+    clock.shift(timedelta(hours=2))
+    assert problems(cohort) == []
