@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
+from studies.analysis.contrasts import conditions_of
 from studies.protocol import Protocol
 from studies.protocol.steps import Questionnaire, RatingTask, Reading
 
@@ -17,7 +18,8 @@ LIFTS = {
 
 
 def control_of(protocol: Protocol) -> str:
-    return protocol.analysis.control or next((condition.name for condition in protocol.conditions), "")
+    """The one that the analysis will compare the others with."""
+    return next(iter(conditions_of(protocol)), "")
 
 
 def effect_meaning(protocol: Protocol) -> str:

@@ -162,3 +162,15 @@ def test_a_dry_run_that_outgrows_its_ranker_says_so_and_leaves_nothing(monkeypat
     with pytest.raises(SimulationError, match="SimRank is limited to 2 clicks"):
         simulate(study, 3, 1)
     assert not study.cohorts.exists()
+
+
+def test_the_effect_is_planted_against_the_analysed_control_and_not_against_a_run_in(nobody_drops_out):
+    study = study_of(
+        {"kind": "reading", "name": "run-in", "ends_by": "articles", "amount": 1, "condition": "practice"},
+        *phases(ends_by="minutes", amount=10),
+        conditions=[{"name": "practice"}, {"name": "plain", "show": "none"}, {"name": "told"}],
+        groups=[{"name": "A", "order": ["plain", "told"]}, {"name": "B", "order": ["told", "plain"]}],
+        analysis={},
+    )
+    opened = frames(simulate(study, 6, 1, effect=3))["clicks"]["condition"].value_counts()
+    assert opened["told"] > 2 * opened["plain"]
