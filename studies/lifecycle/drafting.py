@@ -1,7 +1,6 @@
 """Creating a study, saving its design, and amending it once it has opened."""
 
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -66,7 +65,7 @@ def _amend(cohort: Cohort, protocol: Protocol, now: datetime) -> None:
         raise ProtocolError(
             f"the study has opened, so only its wording, cap, dates and codes can change; undo: {', '.join(frozen)}"
         )
-    day, today = protocol.recruitment.delete_panel_ids_on, now.astimezone(ZoneInfo(protocol.time_zone)).date()
+    day, today = protocol.recruitment.delete_panel_ids_on, protocol.day_of(now)
     if day and day != old.recruitment.delete_panel_ids_on and day < today:
         raise ProtocolError(
             f"recruitment › delete_panel_ids_on: {day} has passed, so panel ids would be deleted at once and for good; "

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
-from zoneinfo import ZoneInfo
 
 from django.db import IntegrityError, transaction
 
@@ -97,8 +96,7 @@ class Turn:
             participant.visit += 1
         elif gap <= IDLE_GAP:
             participant.active_seconds += gap.total_seconds()
-        zone = ZoneInfo(self.protocol.time_zone)
-        if self.now.astimezone(zone).date() != participant.last_seen_at.astimezone(zone).date():
+        if self.protocol.day_of(self.now) != self.protocol.day_of(participant.last_seen_at):
             participant.days_present += 1
         participant.last_seen_at = self.now
         self.unsaved = gap >= WORTH_SAVING

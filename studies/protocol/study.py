@@ -1,6 +1,7 @@
 """A whole study, and the rules that tie its parts together."""
 
 from collections.abc import Iterator
+from datetime import date, datetime
 from typing import Annotated, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -117,6 +118,10 @@ class Protocol(Part):
     def spans_days(self) -> bool:
         """Whether participants will have to come back on another day."""
         return any(step.ends_by in ("hours", "days", "date") for step in self.steps_of(Timed))
+
+    def day_of(self, moment: datetime) -> date:
+        """In the study's time zone."""
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
 
     def step(self, name: str) -> Step:
         return next(step for step in self.steps if step.name == name)

@@ -15,7 +15,7 @@ def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
     yield from _panel(protocol)
     if recruitment.closes and recruitment.closes <= now:
         yield fault("Recruitment closes on a date that has passed.", "Move the date, or clear it.", PART)
-    if recruitment.delete_panel_ids_on and recruitment.delete_panel_ids_on <= now.date():
+    if recruitment.delete_panel_ids_on and recruitment.delete_panel_ids_on <= protocol.day_of(now):
         yield fault("Panel ids would be deleted at once, before anyone is paid.", "Move that day, or clear it.", PART)
     if recruitment.cap and recruitment.cap < groups:
         problem = f"The cap of {recruitment.cap} leaves some of the {groups} groups empty."

@@ -113,3 +113,10 @@ def test_a_pool_beyond_a_rankers_limit_is_refused(db):
     make_collection(size=1001)
     found = findings(conditions=[PLAIN, TOLD | {"ranker": "simrank"}], recruitment={"cap": 10})
     assert [(each.blocking, each.part) for each in found] == [(True, "conditions/told")]
+
+
+@pytest.mark.parametrize(("zone", "blocked"), [("Pacific/Auckland", True), ("Europe/Rome", False)])
+def test_the_day_for_deleting_panel_ids_is_judged_in_the_studys_time_zone(collection, zone, blocked):
+    protocol = make_study(time_zone=zone, recruitment={"delete_panel_ids_on": "2027-03-02"}).protocol
+    found = preflight.check_design(protocol, NOW.replace(hour=20))
+    assert any("deleted at once" in str(each) for each in found) == blocked
