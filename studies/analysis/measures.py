@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from studies.protocol import Protocol
-from studies.protocol.steps import Questionnaire
 
 
 @dataclass(frozen=True)
@@ -79,6 +78,6 @@ def secondary_measures(protocol: Protocol) -> list[Measure]:
         "reading-time": reading,
         "time-to-choose": all(phase.task == "choose" for phase in phases),
     }
-    scales = dict.fromkeys(item.scale for step in protocol.steps_of(Questionnaire) for item in step.items if item.scale)
+    scales = dict.fromkeys(item.scale for item in protocol.questions if item.scale)
     measures = [MEASURES[name] for name in applies if applies[name]] + [scale_measure(scale) for scale in scales]
     return [measure for measure in measures if measure != primary_measure(protocol)]

@@ -42,11 +42,8 @@ def title(snapshot: Snapshot, subject: str) -> str:
 
 
 def shareable_yaml(protocol: Protocol) -> str:
-    """Exports get published, and whoever has a completion code or SONA's return link can claim payment or credit."""
-    secrets = dict.fromkeys(("return_url", "finished_code", "screened_out_code", "no_consent_code"), "")
-    steps = [step.model_copy(update={"code": ""}) if hasattr(step, "code") else step for step in protocol.steps]
-    recruitment = protocol.recruitment.model_copy(update=secrets)
-    return dump_protocol(protocol.model_copy(update={"steps": steps, "recruitment": recruitment}))
+    """Exports get published."""
+    return dump_protocol(protocol.without_codes())
 
 
 def codebook_content(snapshot: Snapshot, tables: Sequence[Table]) -> Content:

@@ -94,13 +94,9 @@ def enter_step(turn: Turn, index: int) -> None:
 def finished_before_closing(turn: Turn) -> bool:
     """Whether their last step had run out, so that only the debrief was left when the study closed."""
     ending = behaviour_of(turn.step).ending(turn, turn.step)
-    if ending is None or ending.reason == "missed" or turn.participant.step + 1 < _index_of_the_end(turn):
+    if ending is None or ending.reason == "missed" or turn.participant.step + 1 < turn.protocol.end_index:
         return False
     return (ending.at or turn.participant.last_seen_at) <= (turn.cohort.closed_at or turn.now)
-
-
-def _index_of_the_end(turn: Turn) -> int:
-    return sum(not isinstance(step, Debrief | Finish) for step in turn.protocol.steps)
 
 
 def _catch_up(turn: Turn) -> None:
@@ -124,5 +120,5 @@ def _end_step(turn: Turn, ending: Ending) -> None:
         if ending.leaving:
             participant.status, participant.ended_at = ending.leaving, ending.at or turn.now
             free_place(participant)
-            following = _index_of_the_end(turn)
+            following = turn.protocol.end_index
         enter_step(turn, following)

@@ -11,6 +11,7 @@ from studies.protocol.base import Line, Name, Part, amendable, prose, require_un
 from studies.protocol.conditions import Condition, Group
 from studies.protocol.evidence import Evidence, Pool
 from studies.protocol.plan import AnalysisPlan
+from studies.protocol.questions import Item
 from studies.protocol.recruitment import Recruitment
 from studies.protocol.steps import BaseStep, Consent, Debrief, Finish, Interests, Questionnaire, Reading, Step, Timed
 from studies.protocol.wording import check_wording
@@ -110,6 +111,20 @@ class Protocol(Part):
         return [step for step in self.steps_of(Reading) if step.condition is None]
 
     @property
+    def questions(self) -> list[Item]:
+        """Of every questionnaire."""
+        return [item for step in self.steps_of(Questionnaire) for item in step.items]
+
+    @property
+    def screens_out(self) -> bool:
+        return any(item.check == "screening" for item in self.questions)
+
+    @property
+    def end_index(self) -> int:
+        """Where the debrief and the last page begin, which every way out leads to."""
+        return sum(not isinstance(step, Debrief | Finish) for step in self.steps)
+
+    @property
     def consent(self) -> Consent:
         """A draft in preview may have none yet."""
         return next(iter(self.steps_of(Consent)), Consent(name="consent"))
@@ -141,6 +156,12 @@ class Protocol(Part):
             return None, readings[-1].condition
         period = sum(step.condition is None for step in readings)
         return period, next(each for each in self.groups if each.name == group).order[period - 1]
+
+    def without_codes(self) -> Self:
+        """Whoever has a completion code or SONA's return link can claim payment or credit."""
+        blank = dict.fromkeys(("return_url", "finished_code", "screened_out_code", "no_consent_code"), "")
+        steps = [step.model_copy(update={"code": ""}) if hasattr(step, "code") else step for step in self.steps]
+        return self.model_copy(update={"steps": steps, "recruitment": self.recruitment.model_copy(update=blank)})
 
     def as_json(self) -> dict[str, object]:
         """With defaults spelled out, so that a stored study keeps its meaning if a default changes."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from studies.analysis.contrasts import conditions_of
 from studies.protocol import Protocol
-from studies.protocol.steps import Questionnaire, RatingTask, Reading
+from studies.protocol.steps import RatingTask, Reading
 
 LIFT_LIMITS = (-0.9, 3.0)
 LIFTS = {
@@ -43,8 +43,7 @@ def effect_limits(protocol: Protocol) -> tuple[float, float]:
     if plan.outcome in LIFTS:
         return LIFT_LIMITS
     if plan.outcome == "scale":
-        items = [item for step in protocol.steps_of(Questionnaire) for item in step.items]
-        points = [len(item.options) for item in items if item.scale == plan.scale]
+        points = [len(item.options) for item in protocol.questions if item.scale == plan.scale]
     elif plan.outcome == "article-rating":
         points = [len(step.labels) for step in protocol.steps_of(Reading) if step.question]
     else:

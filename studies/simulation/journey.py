@@ -10,7 +10,7 @@ from studies.participation.joining import Arrival, join
 from studies.participation.steps.interests import interests_form
 from studies.participation.turn import Screen
 from studies.protocol.questions import Item
-from studies.protocol.steps import Debrief, Finish, Interests, PairedRating, Reading, StyleRating, Wait
+from studies.protocol.steps import Debrief, Interests, PairedRating, Reading, StyleRating, Wait
 from studies.simulation.reader import Acts, Reader
 from studies.simulation.reading import READ_SECONDS, Phase
 
@@ -27,7 +27,7 @@ def take_part(reader: Reader) -> Acts[None]:
     arrival = Arrival(identity=f"simulated-{reader.world.seed}-{reader.number}")
     participant = reader.participant = join(cohort, arrival, reader.now, interests)
     # Chance alone decides who drops out and where, so attrition is no part of the effect.
-    end = sum(not isinstance(step, Debrief | Finish) for step in steps)
+    end = reader.protocol.end_index
     drops_at = reader.draw.uniform(participant.step, end) if reader.draw.random() < DROPOUT_SHARE else len(steps) + 1
     while (screen := reader.look()).template != "finish":
         step, left = reader.step, drops_at - participant.step

@@ -16,7 +16,6 @@ from studies.console.builder.forms import EditForm, Layout, PartForm
 from studies.models import Article, Collection, Study
 from studies.protocol import Protocol, dump_protocol, load_protocol
 from studies.protocol.designs import translate
-from studies.protocol.steps import Questionnaire
 
 BASICS = Layout(["title", "collection", "contact", "site_name", "language", "time_zone"])
 SECTIONS = {
@@ -90,7 +89,7 @@ def _choices(protocol: Protocol, section: str) -> dict[str, dict[str, str]]:
         articles = Article.objects.filter(collection__name=protocol.collection).order_by("category")
         categories = articles.values_list("category", flat=True).distinct()
         return {"categories": as_choices([*protocol.pool.categories, *categories])}
-    scales = [item.scale for step in protocol.steps_of(Questionnaire) for item in step.items]
+    scales = [item.scale for item in protocol.questions]
     conditions = as_choices(condition.name for condition in protocol.conditions)
     return {"scale": as_choices([*scales, protocol.analysis.scale]), "control": conditions}
 

@@ -31,16 +31,13 @@ def blank_study(slug: str, collection: str, language: str) -> Protocol:
 
 def copied_study(source: Protocol, slug: str) -> Protocol:
     """With a seed of its own, and without the panel's codes, which belong to the original's listing."""
-    codes = dict.fromkeys(("return_url", "finished_code", "screened_out_code", "no_consent_code"), "")
     own_pilot = source.evidence.background == "pilot" and not source.evidence.study
     return changed(
-        source,
+        source.without_codes(),
         slug=slug,
         title=f"Copy of {source.title}"[:500],
         seed=secrets.randbelow(10**9),
-        recruitment=dict(source.recruitment) | codes,
         evidence=dict(source.evidence, study=source.slug) if own_pilot else source.evidence,
-        steps=[dict(step, code="") if isinstance(step, Page | Wait) else step for step in source.steps],
     )
 
 
@@ -78,7 +75,7 @@ def agreement_labels(language: str) -> list[str]:
 
 def item_names(protocol: Protocol) -> set[str]:
     """Of the whole study, since a name that is used twice means the same question."""
-    return {item.name for step in protocol.steps_of(Questionnaire) for item in step.items}
+    return {item.name for item in protocol.questions}
 
 
 def starter_item(protocol: Protocol, step: Questionnaire) -> Item:

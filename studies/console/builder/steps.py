@@ -104,8 +104,7 @@ def _form(request: HttpRequest, study: Study, protocol: Protocol, step: Step) ->
 def _place_field(protocol: Protocol, new: Step) -> forms.Field:
     """Last by default, but interests go before the first list, which they fill."""
     places = {index: step.name for index, step in enumerate(protocol.steps) if index or not edits.is_pinned(step)}
-    last = sum(step.kind not in ("debrief", "finish") for step in protocol.steps)
-    choices = [(index, f"Before “{name}”") for index, name in places.items() if index < last]
+    choices = [(index, f"Before “{name}”") for index, name in places.items() if index < protocol.end_index]
     readings = [index for index, step in enumerate(protocol.steps) if isinstance(step, Reading)]
     return forms.TypedChoiceField(
         choices=[*choices, ("", "Last, before the debrief")],

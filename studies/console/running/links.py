@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from studies.participation.addresses import entry_path
 from studies.protocol import Protocol
-from studies.protocol.steps import Page, Questionnaire, Wait
+from studies.protocol.steps import Page, Wait
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def codes(protocol: Protocol) -> list[Code]:
     waves = [step for step in protocol.steps if isinstance(step, Page | Wait) and step.code]
     found = [Code(f"Reached “{step.name}”", step.code) for step in waves]
     found.append(Code("Finished", recruitment.finished_code, "Each person gets their own, listed under payments"))
-    if any(item.check == "screening" for step in protocol.steps_of(Questionnaire) for item in step.items):
+    if protocol.screens_out:
         found.append(Code("Screened out", recruitment.screened_out_code))
     if recruitment.no_consent_code or recruitment.source == "prolific":
         found.append(Code("Did not consent", recruitment.no_consent_code))

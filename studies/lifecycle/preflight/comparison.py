@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
+from studies.analysis.contrasts import measured_periods
 from studies.lifecycle.preflight.finding import Finding, fault, warning
 from studies.protocol import Protocol
-from studies.protocol.steps import PairedRating, Questionnaire, RatingTask, Reading, StyleRating
+from studies.protocol.steps import PairedRating, RatingTask, Reading, StyleRating
 
 RATING_OUTCOMES: dict[str, tuple[type[RatingTask], str]] = {
     "promotion": (PairedRating, "paired rating"),
@@ -101,11 +102,7 @@ def _phase_outcome(protocol: Protocol) -> Iterator[Finding]:
 
 def _scale(protocol: Protocol) -> Iterator[Finding]:
     scale = protocol.analysis.scale
-    periods = {
-        protocol.period_and_condition(protocol.groups[0].name, index)[0]
-        for index, step in enumerate(protocol.steps)
-        if isinstance(step, Questionnaire) and any(item.scale == scale for item in step.items)
-    }
+    periods = measured_periods(protocol, "scale", scale)
     unasked = [phase.name for period, phase in enumerate(protocol.phases, 1) if period not in periods]
     if len(unasked) == len(protocol.phases):
         problem = f"The outcome is the scale “{scale}”, but no questionnaire after a phase has items in it."

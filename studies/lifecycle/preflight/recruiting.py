@@ -5,7 +5,7 @@ from datetime import datetime
 
 from studies.lifecycle.preflight.finding import Finding, fault, warning
 from studies.protocol import Protocol
-from studies.protocol.steps import Page, Questionnaire, Wait
+from studies.protocol.steps import Page, Wait
 
 PART = "recruitment"
 
@@ -42,8 +42,7 @@ def _panel(protocol: Protocol) -> Iterator[Finding]:
         yield fault("SONA cannot grant credit.", "Paste its client-side completion URL as the return URL.", PART)
     if recruitment.source == "panel" and not recruitment.return_url:
         yield warning("Nobody is sent back to the panel.", "Give its return URL, if it has one.", PART)
-    screens = any(item.check == "screening" for step in protocol.steps_of(Questionnaire) for item in step.items)
-    if recruitment.source == "prolific" and screens and not recruitment.screened_out_code:
+    if recruitment.source == "prolific" and protocol.screens_out and not recruitment.screened_out_code:
         yield warning("Those who are screened out get no code for Prolific.", "Add a screened-out code.", PART)
     others = [recruitment.screened_out_code, recruitment.no_consent_code]
     others += [step.code for step in protocol.steps if isinstance(step, Page | Wait)]
