@@ -12,6 +12,7 @@ from django.db.models import F, Q, QuerySet
 
 from studies import erasure_log
 from studies.models import Assignment, BackgroundClick, Cohort, Erasure, Job, Participant, ProtocolVersion, Study
+from studies.plurals import counted
 
 PREVIEW_LIFE = timedelta(days=7)
 JOB_LIFE = timedelta(days=30)
@@ -34,7 +35,8 @@ def delete_due_panel_ids(now: datetime) -> None:
         if named.exists():
             with transaction.atomic():
                 count = named.update(panel_id="", panel_details={})
-                Study.objects.get(pk=study).log(None, "deleted panel ids", f"Of {count} participant(s), due on {day}.")
+                detail = f"Of {counted(count, 'participant')}, due on {day}."
+                Study.objects.get(pk=study).log(None, "deleted panel ids", detail)
 
 
 def prune_demonstrations(now: datetime) -> None:

@@ -12,8 +12,9 @@ from studies.models import Article, ArticleRevision, Cohort, Collection, Study
 from studies.models.newsroom import CONTENT
 from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.enrichment.enricher import keywords_of
-from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.markup import text_of
+from studies.plurals import counted
 
 REVISED = (*CONTENT, "picture", "state")
 

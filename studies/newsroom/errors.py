@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from studies.models import JobError
+from studies.plurals import counted
 
 if TYPE_CHECKING:  # the console loads this module with its URLs, and the table reader is heavy
     from recommender.tabular import Problem
@@ -13,10 +14,6 @@ PROBLEMS_LISTED = 50
 
 class NewsroomError(JobError):
     """Nothing was changed. The message names the cause and is meant for the researcher."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(problems: "Sequence[Problem]") -> str:

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from studies.models import Collection, Feed, Job
-from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import due_feeds, refresh
 from studies.newsroom.importing.articles import import_table, read_file
 from studies.newsroom.importing.clicks import import_log
@@ -14,6 +14,7 @@ from studies.newsroom.importing.pictures import download_awaited
 from studies.newsroom.options import Options
 from studies.newsroom.queueing import queue_pictures, queue_refresh
 from studies.newsroom.sources.uploads import discard_upload, upload_path
+from studies.plurals import counted
 
 
 def _collection(job: Job) -> Collection:

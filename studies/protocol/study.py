@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from studies.plurals import counted
 from studies.protocol.base import Line, Name, Part, amendable, prose, require_unique
 from studies.protocol.conditions import Condition, Group
 from studies.protocol.evidence import Evidence, Pool
@@ -68,8 +69,9 @@ class Protocol(Part):
         for group in self.groups:
             if len(group.order) != len(self.phases):
                 raise ValueError(
-                    f"group “{group.name}” lists {len(group.order)} condition(s) for {len(self.phases)} reading "
-                    "phase(s); give it one for each phase that has no condition of its own"
+                    f"group “{group.name}” lists {counted(len(group.order), 'condition')} for "
+                    f"{counted(len(self.phases), 'reading phase')}; give it one for each phase that has no condition "
+                    "of its own"
                 )
         known = [condition.name for condition in self.conditions]
         for where, name in self._condition_references():

@@ -93,10 +93,6 @@ def reasons(estimates: Sequence[Estimate]) -> str:
     return f" Where a test is missing: {' '.join(given)}" if given else ""
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

@@ -8,7 +8,6 @@ from studies.analysis.results import Results
 from studies.analysis.writeup.document import (
     Figure,
     Headline,
-    count,
     decimal,
     interval,
     label_of,
@@ -17,6 +16,7 @@ from studies.analysis.writeup.document import (
     percent,
     t_phrase,
 )
+from studies.plurals import counted
 from studies.protocol import Protocol
 
 # How each outcome reads: the subject, what follows the amount when it rose and fell, and its name in a sentence.
@@ -108,7 +108,7 @@ def _test(protocol: Protocol, outcome: Outcome, comparison: Comparison, several:
     parts = [
         f"{opening} planned test{', on log(1 + x),' if outcome.log else ''} gives a difference of "
         f"{decimal(difference.estimate, 3)} (95% interval {interval(difference, 3)}) in "
-        f"{count(difference.n, 'participant')}: {t_phrase(difference)}",
+        f"{counted(difference.n, 'participant')}: {t_phrase(difference)}",
         f" ({p_phrase(difference.p_holm)} after Holm’s correction)" if several else "",
         f", effect size {size} = {decimal(difference.effect_size)}.",
     ]
@@ -131,7 +131,7 @@ def _cautions(results: Results, outcome: Outcome) -> list[str]:
         cautions.append(f"Groups lost people at different rates ({p_phrase(p)}), so read the checks below.")
     if waiting := sum(results.flow.left_out.get(UNFINISHED, {}).values()):
         why = "were cut short" if results.source.state == "closed" else "are not over yet"
-        cautions.append(f"This leaves out {count(waiting, 'participant')} whose phases {why}.")
+        cautions.append(f"This leaves out {counted(waiting, 'participant')} whose phases {why}.")
     if tested and min(each.difference.n for each in tested) < 12:
         cautions.append("So few participants give only a rough answer.")
     return cautions

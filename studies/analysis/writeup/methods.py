@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from studies.analysis.contrasts import conditions_of
 from studies.analysis.outcomes import Outcome
 from studies.analysis.results import Results
-from studies.analysis.writeup.document import count, label_of, listed
+from studies.analysis.writeup.document import label_of, listed
+from studies.plurals import counted
 from studies.protocol import Condition, Protocol
 from studies.protocol.steps import PairedRating, Reading, StyleRating
 
@@ -38,14 +39,14 @@ def _people(results: Results) -> Iterator[str]:
     flow, source, plan = results.flow, results.source, results.protocol.analysis
     yield (
         f"The study ran on NewsExplain (protocol version {source.version}). Of "
-        f"{count(sum(flow.consented.values()), PEOPLE[source.cohort])} who consented, the headline result covers "
+        f"{counted(sum(flow.consented.values()), PEOPLE[source.cohort])} who consented, the headline result covers "
         f"{sum(flow.analysed.values()):,}."
     )
     if flow.left_out:
         reasons = "; ".join(f"{reason.lower()}, {sum(by.values()):,}" for reason, by in flow.left_out.items())
         yield f"The others were left out for these reasons: {reasons}."
     if plan.max_failed_checks is not None:
-        yield f"The protocol excluded those who failed more than {count(plan.max_failed_checks, 'attention check')}."
+        yield f"The protocol excluded those who failed more than {counted(plan.max_failed_checks, 'attention check')}."
     if plan.min_minutes is not None:
         yield f"The protocol excluded those who finished in under {plan.min_minutes:g} minutes."
 
@@ -59,7 +60,7 @@ def _design(protocol: Protocol) -> Iterator[str]:
         endings, cards = (
             listed(list(dict.fromkeys(each))) for each in (map(_ending, phases), (str(p.cards) for p in phases))
         )
-        yield f"The analysis covers {count(len(phases), 'phase')} with lists of {cards} articles, ending {endings}."
+        yield f"The analysis covers {counted(len(phases), 'phase')} with lists of {cards} articles, ending {endings}."
         described = [
             f"“{label_of(protocol, name)}” ({_condition(protocol.condition(name))})" for name in conditions_of(protocol)
         ]
@@ -89,15 +90,15 @@ def _tasks(protocol: Protocol) -> Iterator[str]:
     for paired in protocol.steps_of(PairedRating):
         first = "explanations" if paired.order == "explanation-first" else "articles"
         yield (
-            f"Participants rated up to {count(paired.trials_per_style, 'article')} for each of "
-            f"{count(len(paired.styles), 'style')} twice on {len(paired.labels)} points, from the explanation and "
+            f"Participants rated up to {counted(paired.trials_per_style, 'article')} for each of "
+            f"{counted(len(paired.styles), 'style')} twice on {len(paired.labels)} points, from the explanation and "
             f"after reading ({first} first). Differences were averaged within participants, then tested against 0 by "
             f"paired t-tests and against a margin of ±{protocol.analysis.equivalence_margin:g} by two one-sided "
             "tests, each with Holm’s correction over styles."
         )
     for rating in protocol.steps_of(StyleRating):
         yield (
-            f"Participants rated explanations from {count(len(rating.styles), 'meta path')} on {len(rating.labels)} "
+            f"Participants rated explanations from {counted(len(rating.styles), 'meta path')} on {len(rating.labels)} "
             "points. Ratings were averaged within participants and compared within each strategy by paired t-tests, "
             "with Holm’s correction over all its pairs."
         )

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from studies.analysis.flow import Counts
 from studies.analysis.questionnaires import ItemResult, Survey
 from studies.analysis.results import Results
-from studies.analysis.writeup.document import Section, Table, count, decimal, label_of, percent
+from studies.analysis.writeup.document import Section, Table, decimal, label_of, percent
+from studies.plurals import counted
 from studies.protocol import Protocol
 
 
 def survey_sections(results: Results) -> Iterator[Section]:
     for survey in results.surveys:
         if survey.participants:
-            paragraph = f"{count(survey.participants, 'participant')} answered."
+            paragraph = f"{counted(survey.participants, 'participant')} answered."
             if written := sum(tally.answered for item in survey.items if item.kind == "text" for tally in item.tallies):
-                paragraph += f" The export has their {count(written, 'written answer')}."
+                paragraph += f" The export has their {counted(written, 'written answer')}."
             tables = [table for table in _survey_tables(results.protocol, survey) if table.rows]
             yield Section(f"survey-{survey.step}", f"Questionnaire “{survey.step}”", [paragraph], tables)
 
@@ -74,7 +75,7 @@ def flow_section(results: Results) -> Section:
         row("Analysed", flow.analysed),
         row("Of those, finished the study", flow.finished),
     ]
-    paragraph = f"{count(flow.refusals, 'visitor')} declined to take part."
+    paragraph = f"{counted(flow.refusals, 'visitor')} declined to take part."
     if results.source.median_minutes is not None:
         paragraph += f" Those who finished took {_duration(results.source.median_minutes)} (median)."
     return Section(
@@ -83,4 +84,4 @@ def flow_section(results: Results) -> Section:
 
 
 def _duration(minutes: float) -> str:
-    return count(round(minutes), "minute") if minutes < 2880 else count(round(minutes / 1440), "day")
+    return counted(round(minutes), "minute") if minutes < 2880 else counted(round(minutes / 1440), "day")

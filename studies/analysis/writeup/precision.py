@@ -10,7 +10,6 @@ from studies.analysis.writeup.document import (
     NONE,
     Section,
     Table,
-    count,
     decimal,
     interval,
     label_of,
@@ -18,6 +17,7 @@ from studies.analysis.writeup.document import (
     percent,
     t_phrase,
 )
+from studies.plurals import counted
 from studies.protocol import Protocol
 from studies.protocol.styles import STYLES
 
@@ -76,7 +76,7 @@ def _rank_tests(protocol: Protocol, precision: Precision, tests: RankTests) -> I
         )
     if papers.p is not None:
         yield (
-            f"The paper’s own test (Figure 13) pairs the two precisions over {count(papers.n, 'rank')}: "
+            f"The paper’s own test (Figure 13) pairs the two precisions over {counted(papers.n, 'rank')}: "
             f"{t_phrase(papers)}. It treats ranks as independent, and asks only whether precision differs overall."
         )
 

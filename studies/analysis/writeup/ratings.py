@@ -11,7 +11,6 @@ from studies.analysis.writeup.document import (
     Headline,
     Section,
     Table,
-    count,
     decimal,
     interval,
     listed,
@@ -19,6 +18,7 @@ from studies.analysis.writeup.document import (
     reasons,
     t_cell,
 )
+from studies.plurals import counted
 from studies.protocol.styles import style_of
 
 TRIAL_LABELS = {"bar": "Stacked bar", "title": "Title only"}
@@ -34,7 +34,7 @@ def path_label(path: str) -> str:
 
 def paired_headline(task: Paired) -> Headline:
     people = Figure(
-        "Participants analysed", f"{task.participants:,}", count(sum(s.trials for s in task.styles), "trial")
+        "Participants analysed", f"{task.participants:,}", counted(sum(s.trials for s in task.styles), "trial")
     )
     tested = [style for style in task.styles if style.difference.p is not None]
     if not tested:
@@ -88,7 +88,7 @@ def paired_sections(results: Results) -> Iterator[Section]:
 
 
 def _shortfall(people: int) -> str:
-    return f" For lack of evidence, {count(people, 'participant')} had fewer trials than planned." if people else ""
+    return f" For lack of evidence, {counted(people, 'participant')} had fewer trials than planned." if people else ""
 
 
 def _table_7(task: Paired) -> list[Table]:

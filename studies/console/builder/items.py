@@ -15,6 +15,7 @@ from studies.console.builder.settings import as_choices
 from studies.console.builder.starters import agreement_labels, item_names, starter_item
 from studies.console.builder.steps import step_url
 from studies.models import Study
+from studies.plurals import counted
 from studies.protocol import Protocol, ProtocolError
 from studies.protocol.steps import Questionnaire
 
@@ -100,7 +101,7 @@ def paste(request: HttpRequest, study: Study, name: str) -> HttpResponse:
 
     if saved(request, study, form, edited):
         added = len(named(study.protocol.steps_of(Questionnaire), name).items) - len(step.items)
-        messages.success(request, f"Added {added} question{'s' * (added != 1)}.")
+        messages.success(request, f"Added {counted(added, 'question')}.")
         return redirect(step_url(study, step))
     context = {"heading": "Questions from a spreadsheet", "back": step_url(study, step), "back_to": "Questionnaire"}
     return show(request, study, "paste", context | {"form": form})

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from django.template.defaultfilters import date, pluralize, truncatechars
+from django.template.defaultfilters import date, truncatechars
 from django.utils import timezone
 
 import recommender
 from studies.console.builder.edits import comparable
 from studies.console.builder.vocabulary import choice_label
+from studies.plurals import counted
 from studies.protocol import Condition, Protocol
 from studies.protocol.orders import balanced_latin_square, between_subjects, counterbalanced
 from studies.protocol.questions import Item
@@ -19,10 +20,6 @@ class Scheme(NamedTuple):
     label: str
     detail: str
     in_use: bool
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{pluralize(number)}"
 
 
 def ending(step: Timed) -> str:

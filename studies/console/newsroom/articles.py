@@ -16,9 +16,10 @@ from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.forms import ArticleForm
 from studies.models import Article, Collection, Exposure
 from studies.newsroom import curation
-from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.health import feed_warnings
 from studies.newsroom.markup import one_line, printable
+from studies.plurals import counted
 
 PER_PAGE = 50
 MOST_AT_ONCE = 2000  # participants wait while they are written

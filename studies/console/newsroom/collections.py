@@ -15,10 +15,11 @@ from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.forms import NewCollectionForm, SettingsForm
 from studies.models import Article, Collection, Feed
 from studies.newsroom import curation
-from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.exporting import article_lines
 from studies.newsroom.feeds.health import trouble_with
 from studies.newsroom.queueing import queue_pictures
+from studies.plurals import counted
 
 
 @login_required

@@ -10,6 +10,7 @@ from studies.lifecycle.monitoring.progress import GroupCount
 from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Cohort
 from studies.newsroom.feeds.health import feed_warnings
+from studies.plurals import counted
 
 SMALLEST_GAP = 4  # people; blocks alone leave a gap of one
 SMALLEST_RATIO = 0.8
@@ -113,4 +114,4 @@ def _not_excluded(roster: Roster, selection: str) -> int:
 
 
 def _people(count: int) -> str:
-    return "1 person" if count == 1 else f"{count:,} people"
+    return counted(count, "person", "people")

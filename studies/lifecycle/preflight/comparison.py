@@ -6,6 +6,7 @@ from itertools import combinations
 
 from studies.analysis.contrasts import measured_periods
 from studies.lifecycle.preflight.finding import Finding, fault, warning
+from studies.plurals import counted
 from studies.protocol import Protocol
 from studies.protocol.steps import PairedRating, RatingTask, Reading, StyleRating
 
@@ -47,8 +48,8 @@ def _orders(protocol: Protocol, compared: list[str]) -> Iterator[Finding]:
     for period, phase in enumerate(protocol.phases):
         groups = Counter(group.order[period] for group in protocol.groups)
         if len({groups[name] for name in compared}) > 1:
-            counts = ", ".join(f"“{name}” in {groups[name]}" for name in compared)
-            problem = f"The orders are unbalanced: “{phase.name}” has {counts} group(s)."
+            counts = ", ".join(f"“{name}” in {counted(groups[name], 'group')}" for name in compared)
+            problem = f"The orders are unbalanced: “{phase.name}” has {counts}."
             mend = "Practice or tiredness could pass for an effect of the condition; choose a balanced scheme."
             yield warning(problem, mend, "groups")
             return

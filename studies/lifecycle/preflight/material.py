@@ -11,6 +11,7 @@ from studies.models import Article, BackgroundClick, Collection, Study
 from studies.participation.cohorts import background_clicks, offered_articles, pool_ids
 from studies.participation.randomness import generator
 from studies.participation.trials import trial_evidence
+from studies.plurals import counted
 from studies.protocol import Condition, Protocol, ProtocolError
 from studies.protocol.steps import Interests, PairedRating, Reading, Step, StyleRating, Wait
 
@@ -74,7 +75,7 @@ def _articles(protocol: Protocol, pool: int, now: datetime) -> Iterator[Finding]
     likely = sum(_likely_reads(step) for step in readings if not step.reader_chooses) + max(cards, trials)
     mend = "Import more articles, widen the pool or shorten the phases."
     if pool < needed:
-        yield fault(f"The pool has {pool} article(s), and each participant needs {needed}.", mend, "pool")
+        yield fault(f"The pool has {counted(pool, 'article')}, and each participant needs {needed}.", mend, "pool")
         return
     if pool < likely:
         yield warning(f"The pool has {pool} articles, and a steady reader may need about {likely}.", mend, "pool")
@@ -84,7 +85,8 @@ def _articles(protocol: Protocol, pool: int, now: datetime) -> Iterator[Finding]
             yield warning(f"No article on offer is in “{category}”.", "Check the category's spelling.", "pool")
     for step in protocol.steps_of(Interests):
         if step.minimum > len(categories):
-            problem = f"“{step.name}” asks for {step.minimum} topic(s), and the articles have {len(categories)}."
+            topics = counted(step.minimum, "topic")
+            problem = f"“{step.name}” asks for {topics}, and the articles have {len(categories)}."
             yield warning(problem, "Ask for fewer, or give the articles categories.", step)
     if protocol.pool.max_age_days and protocol.spans_days:
         problem = f"Articles leave the pool after {protocol.pool.max_age_days:g} days, while the study is running."

@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from studies.newsroom.curation import existing_collection
-from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.exporting import export_articles
+from studies.plurals import counted
 
 
 class Command(BaseCommand):

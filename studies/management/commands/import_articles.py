@@ -6,10 +6,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from studies.management.importing import ProgressLine, add_table_arguments, table_options
 from studies.models import Collection
-from studies.newsroom.errors import NewsroomError, counted
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import subscribe
 from studies.newsroom.importing.articles import import_source
 from studies.newsroom.importing.pictures import download_awaited
+from studies.plurals import counted
 
 
 class Command(BaseCommand):

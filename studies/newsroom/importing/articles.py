@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from recommender.tabular import Table, TableError
 from studies.models import Collection, Feed
-from studies.newsroom.errors import NewsroomError, bad_rows, counted
+from studies.newsroom.errors import NewsroomError, bad_rows
 from studies.newsroom.importing.drafts import Batch, draft_articles
 from studies.newsroom.importing.full_text import add_full_text
 from studies.newsroom.importing.languages import language_code
@@ -16,6 +16,7 @@ from studies.newsroom.markup import one_line
 from studies.newsroom.options import MAX_FILE_BYTES, Options, Progress, no_progress
 from studies.newsroom.sources import fetching, wikinews
 from studies.newsroom.sources.files import check_size, read_articles
+from studies.plurals import counted
 
 DEFAULTS = Options()
 FEED_PICTURE_SECONDS = 30

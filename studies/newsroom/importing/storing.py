@@ -12,10 +12,11 @@ from studies.models import Article, ArticleRevision, Collection, Exposure, Feed
 from studies.models.newsroom import CONTENT
 from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.enrichment.enricher import Enricher
-from studies.newsroom.errors import counted, listed
+from studies.newsroom.errors import listed
 from studies.newsroom.importing.drafts import Batch, Draft
 from studies.newsroom.markup import describe, text_of
 from studies.newsroom.options import Options, Progress
+from studies.plurals import counted
 
 PICTURE = ("picture", "picture_url", "picture_problem")
 KEYS_PER_QUERY = 900

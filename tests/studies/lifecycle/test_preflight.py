@@ -68,7 +68,7 @@ FAULTS = [
     ({"recruitment": {"finished_code": "A", "no_consent_code": "A"}}, "have not finished", "recruitment"),
     ({"recruitment": {"closes": "2027-02-01T00:00Z"}}, "closes on a date that has passed", "recruitment"),
     ({"collection": "missing"}, "no collection “missing”", "basics"),
-    ({"pool": {"size": 9}}, "9 article(s), and each participant needs 10", "pool"),
+    ({"pool": {"size": 9}}, "9 articles, and each participant needs 10", "pool"),
     ({"evidence": {"background": "log"}}, "has no clicks", "evidence"),
     ({"middle": [RATING, ONE, TWO]}, "Nobody reads before “rate”", "new-step"),
     ({"middle": [SEEDING, RATING, ONE, TWO]}, "no other readers", "evidence"),

@@ -76,7 +76,7 @@ def test_one_entry_can_be_merged_into_another():
         (HEAD + "steps: [{kind: wait, name: w, amount: -1}]", "steps › w › amount: this must be greater than 0"),
         (HEAD + "steps: [{kind: wait, name: w, ends_by: date, date: 2027-03-01 09:00}]", "add the offset from UTC"),
         (HEAD + "steps: [{kind: page, name: p}, {kind: consent, name: c}]", "must be the first step"),
-        (HEAD + "steps: [{kind: reading, name: r, amount: 1}]", "group “all” lists 0 condition(s) for 1 reading"),
+        (HEAD + "steps: [{kind: reading, name: r, amount: 1}]", "group “all” lists 0 conditions for 1 reading"),
         (HEAD + "steps: [{kind: reading, name: r, amount: 1, condition: x}]", "names the condition “x”"),
         (HEAD + "steps: []\nconditions: [{name: c, ranker: os.system}]", "conditions › c › ranker: “os.system” cannot"),
         (HEAD + "steps: []\nwording: {popular: 'By {place}'}", "cannot mention {place}; it can use {readers}"),
