@@ -1,7 +1,7 @@
 """An export from one snapshot to one file, which appears whole or not at all."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -16,11 +16,10 @@ from studies.exports.snapshot import ExportError, Snapshot, snapshot_of
 from studies.exports.tables.reading import batches
 from studies.exports.tables.schema import Table
 from studies.models import Cohort
+from studies.progress import Progress
 
 CSV = FORMATS["csv"]
 ZIPPING_SHARE = 0.15  # of the progress bar
-
-Progress = Callable[[int, int], None]
 
 
 def export(cohort: Cohort, request: Request, out: Path, progress: Progress | None = None) -> dict[str, int]:

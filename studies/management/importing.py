@@ -1,9 +1,7 @@
-"""What the two import commands share: options for reading a table, and a progress line."""
+"""What the two import commands share: options for reading a table."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
-
-from django.core.management.base import OutputWrapper
 
 from studies.newsroom.options import Options
 
@@ -36,26 +34,3 @@ def table_options(given: dict[str, Any]) -> Options:
         time_zone=given["time_zone"],
         skip_bad_rows=given["skip_bad_rows"],
     )
-
-
-class ProgressLine:
-    """One line that counts up and is wiped at the end, on a terminal only."""
-
-    def __init__(self, stream: OutputWrapper, label: str) -> None:
-        self.stream, self.label, self.percent = stream, label, -1
-
-    def __enter__(self) -> "ProgressLine":
-        return self
-
-    def __call__(self, done: int, total: int) -> None:
-        if (percent := 100 * done // max(total, 1)) != self.percent:
-            self.percent = percent
-            self._show(f"{self.label} {percent}%")
-
-    def __exit__(self, *failure: object) -> None:
-        self._show("")
-
-    def _show(self, text: str) -> None:
-        if self.stream.isatty():
-            self.stream.write(f"\r{text:60}\r", style_func=str, ending="")
-            self.stream.flush()

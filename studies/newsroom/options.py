@@ -1,18 +1,11 @@
 """What a researcher can choose about an import."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
 MAX_FILE_BYTES = 300 * 2**20
-
-Progress = Callable[[int, int], None]
-
-
-def no_progress(done: int, total: int) -> None:
-    """For callers that show none."""
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """The simulated clock: every reader's acts, in the order of their times."""
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from studies.models import Cohort
+from studies.progress import Progress
 from studies.simulation.journey import take_part
 from studies.simulation.reader import Reader
 
 RESEARCHERS_DELAY = timedelta(minutes=1)
 ACTS_BETWEEN_REPORTS = 50
-
-Progress = Callable[[int, int], None]
 
 
 def run_in_time_order(cohort: Cohort, readers: Sequence[Reader], progress: Progress | None) -> datetime:

@@ -12,9 +12,10 @@ from recommender import TooLarge
 from studies.models import Article, Cohort, Participant, Study
 from studies.participation.cohorts import pool_ids, start_cohort
 from studies.participation.randomness import generator
+from studies.progress import Progress
 from studies.protocol import Protocol, ProtocolError
 from studies.protocol.steps import Timed
-from studies.simulation.clock import Progress, run_in_time_order
+from studies.simulation.clock import run_in_time_order
 from studies.simulation.effects import Effect, effect_limits, effect_meaning
 from studies.simulation.reader import Reader, World
 

@@ -10,6 +10,7 @@ from recommender.evaluation.plan import PROTOCOLS
 from recommender.evaluation.tables import bad_row_lines
 from recommender.logs import read_log
 from recommender.tabular import TableError
+from studies.management.progress_line import progress_line
 
 COLUMNS = ("user", "article", "time", "session", "category", "location", "title")
 
@@ -32,7 +33,6 @@ def zone(name: str) -> ZoneInfo:
 class Command(BaseCommand):
     help = "Compare rankers at predicting the next click of a click log."
     requires_system_checks = []
-    _percent_shown = 0
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add, usual = parser.add_argument, Settings()
@@ -70,7 +70,8 @@ class Command(BaseCommand):
         try:
             self._quiet = not options["verbosity"]
             self._say(f"Read {len(log):,} clicks.")
-            evaluation = evaluate(log, settings, jobs=options["jobs"], progress=self._progress)
+            with progress_line(self.stderr, "Predicting", options["verbosity"], logged=True) as progress:
+                evaluation = evaluate(log, settings, jobs=options["jobs"], progress=progress)
         except EvaluationError as error:
             raise CommandError("\n".join([str(error), *bad_row_lines(list(map(str, log.problems)))])) from error
         self.stdout.write(evaluation.as_json() if options["json"] else as_text(evaluation))
@@ -81,12 +82,6 @@ class Command(BaseCommand):
                 raise CommandError(f"{report} cannot be written: {error.strerror}.") from error
             self._say(f"Wrote {report}.")
 
-    def _progress(self, done: int, total: int) -> None:
-        live, percent = self.stderr.isatty(), 100 * done // total
-        if percent >= self._percent_shown + (1 if live else 10) or percent == 100 > self._percent_shown:
-            self._percent_shown = percent
-            self._say(f"Predicting: {percent}%", "\r" if live and percent < 100 else "\n")
-
-    def _say(self, message: str, ending: str = "\n") -> None:
+    def _say(self, message: str) -> None:
         if not self._quiet:
-            self.stderr.write(message, str, ending)
+            self.stderr.write(message, style_func=str)

@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from studies.management.importing import ProgressLine, add_table_arguments, table_options
+from studies.management.importing import add_table_arguments, table_options
+from studies.management.progress_line import progress_line
 from studies.models import Collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import subscribe
@@ -42,7 +43,7 @@ class Command(BaseCommand):
             find_places=not given["no_places"],
         )
         try:
-            with ProgressLine(self.stderr, "Importing") as progress:
+            with progress_line(self.stderr, "Importing") as progress:
                 if given["subscribe"] is None:
                     report = import_source(given["source"], given["collection"], options, progress)
                 else:
@@ -60,7 +61,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Downloading {counted(total, 'picture')}. The articles are stored, so it is safe to stop.")
         arrived = 0
         while left := collection.awaiting_pictures().count():
-            with ProgressLine(self.stderr, f"{left:,} to go; this round") as progress:
+            with progress_line(self.stderr, f"{left:,} to go; this round") as progress:
                 arrived += download_awaited(collection, progress=progress)[0]
         self.stdout.write(f"{arrived:,} of {total:,} arrived.")
         if arrived < total:

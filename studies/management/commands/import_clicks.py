@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from studies.management.importing import ProgressLine, add_table_arguments, table_options
+from studies.management.importing import add_table_arguments, table_options
+from studies.management.progress_line import progress_line
 from studies.newsroom.curation import existing_collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.clicks import import_log
@@ -22,7 +23,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         try:
             collection = existing_collection(given["collection"])
-            with ProgressLine(self.stderr, "Importing") as progress:
+            with progress_line(self.stderr, "Importing") as progress:
                 report = import_log(given["file"], collection, table_options(given), progress)
         except NewsroomError as error:
             raise CommandError(str(error)) from error

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from studies.management.arguments import study_named
+from studies.management.progress_line import progress_line
 from studies.simulation import SimulationError, simulate
 
 
@@ -23,16 +24,12 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, slug: str, participants: int, seed: int, effect: float, **options: Any) -> None:
-        study, self.tenths = study_named(slug), 0
+        study = study_named(slug)
         try:
-            cohort = simulate(study, participants, seed, effect, self.report if options["verbosity"] else None)
+            with progress_line(self.stderr, "Simulating", options["verbosity"], logged=True) as progress:
+                cohort = simulate(study, participants, seed, effect, progress)
         except SimulationError as error:
             raise CommandError(error) from None
         study.log(None, "made a dry run", cohort.note)
         self.stdout.write(f"The dry run has finished. {cohort.note}")
         self.stdout.write(f"For its results: analyze {slug} --simulated")
-
-    def report(self, done: int, total: int) -> None:
-        if total and 10 * done // total > self.tenths:
-            self.tenths = 10 * done // total
-            self.stderr.write(f"Simulating: {10 * self.tenths}%", style_func=str)

@@ -10,9 +10,10 @@ from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.articles import collection_named, import_table, read_fetched, read_new_wikinews
 from studies.newsroom.importing.storing import Report
 from studies.newsroom.markup import printable, web_address
-from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.options import Options
 from studies.newsroom.sources import fetching, wikinews
 from studies.newsroom.sources.feeds import MAX_FEED_BYTES, FeedTable
+from studies.progress import Progress, no_progress
 
 
 def subscribe(source: str, name: str, minutes: int, options: Options, progress: Progress = no_progress) -> Report:

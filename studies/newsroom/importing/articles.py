@@ -13,10 +13,11 @@ from studies.newsroom.importing.languages import language_code
 from studies.newsroom.importing.pictures import attach_local_pictures, download_ahead
 from studies.newsroom.importing.storing import Report, plan_import, store
 from studies.newsroom.markup import one_line
-from studies.newsroom.options import MAX_FILE_BYTES, Options, Progress, no_progress
+from studies.newsroom.options import MAX_FILE_BYTES, Options
 from studies.newsroom.sources import fetching, wikinews
 from studies.newsroom.sources.files import check_size, read_articles
 from studies.plurals import counted
+from studies.progress import Progress, no_progress
 
 DEFAULTS = Options()
 FEED_PICTURE_SECONDS = 30

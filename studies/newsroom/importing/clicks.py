@@ -12,9 +12,10 @@ from studies.models import Collection, LoggedClick
 from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.errors import NewsroomError, bad_rows, listed
 from studies.newsroom.importing.dates import zone_named
-from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.options import Options
 from studies.newsroom.sources.files import check_size
 from studies.plurals import counted
+from studies.progress import Progress, no_progress
 
 MAX_CLICKS = 1_000_000  # they are written in one transaction, which participants wait for
 

@@ -21,8 +21,9 @@ from studies.newsroom.markup import (
     unless_empty,
     web_address,
 )
-from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.options import Options
 from studies.newsroom.sources.feeds import FeedTable
+from studies.progress import Progress, no_progress
 
 LONGEST = {"title": 500, "category": 100, "summary": 10_000, "body": 1_000_000}
 

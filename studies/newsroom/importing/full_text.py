@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.drafts import Draft
 from studies.newsroom.markup import clean_body, printable, text_of
-from studies.newsroom.options import Progress
 from studies.newsroom.sources import fetching
+from studies.progress import Progress
 
 MAX_PAGE_BYTES = 5 * 2**20
 

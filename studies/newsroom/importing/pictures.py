@@ -15,8 +15,9 @@ from studies.models import Article, Collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.drafts import Draft
 from studies.newsroom.importing.storing import protected_among
-from studies.newsroom.options import Options, Progress, no_progress
+from studies.newsroom.options import Options
 from studies.newsroom.sources import fetching
+from studies.progress import Progress, no_progress
 
 MAX_BYTES = 15 * 2**20
 MAX_PIXELS = 50_000_000

@@ -15,8 +15,9 @@ from studies.newsroom.enrichment.enricher import Enricher
 from studies.newsroom.errors import listed
 from studies.newsroom.importing.drafts import Batch, Draft
 from studies.newsroom.markup import describe, text_of
-from studies.newsroom.options import Options, Progress
+from studies.newsroom.options import Options
 from studies.plurals import counted
+from studies.progress import Progress
 
 PICTURE = ("picture", "picture_url", "picture_problem")
 KEYS_PER_QUERY = 900

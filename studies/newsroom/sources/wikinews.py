@@ -10,9 +10,9 @@ from dateutil import parser
 
 from studies.newsroom.enrichment.places import PlaceFinder
 from studies.newsroom.errors import NewsroomError
-from studies.newsroom.options import Progress
 from studies.newsroom.sources import fetching
 from studies.newsroom.sources.feeds import FeedTable, feed_table
+from studies.progress import Progress
 
 API = "https://en.wikinews.org/w/api.php"
 LATEST = 200
