@@ -27,3 +27,10 @@ def cohort_for(request: HttpRequest, study: Study) -> Cohort | None:
         if str(cohort.pk) == chosen:
             return cohort
     raise Http404
+
+
+def required_cohort(request: HttpRequest, slug: str) -> Cohort:
+    cohort = cohort_for(request, study_for(request, slug))
+    if cohort is None:
+        raise Http404
+    return cohort

@@ -20,6 +20,7 @@ from studies.console.builder.vocabulary import STEPS
 from studies.lifecycle import preflight
 from studies.lifecycle.drafting import delete_draft
 from studies.lifecycle.opening import start_preview
+from studies.lifecycle.team import may_manage
 from studies.models import Cohort, Collection, Participant, Study
 from studies.protocol import ProtocolError
 
@@ -62,7 +63,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         "groups": [(group.name, [(name, tones[name]) for name in group.order]) for group in protocol.groups],
         "schemes": summaries.schemes(protocol),
         "settings": summaries.setting_summaries(protocol),
-        "may_delete": _may_delete(request, study),
+        "may_delete": may_manage(study, researcher(request)),
     }
     return show(request, study, "design", context)
 
@@ -88,7 +89,7 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_page
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
-    if not _may_delete(request, study):
+    if not may_manage(study, researcher(request)):
         raise PermissionDenied
     if request.method != "POST":
         piloted = Participant.objects.filter(cohort__study=study, cohort__kind=Cohort.Kind.PILOT).count()
@@ -100,8 +101,3 @@ def delete(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect(design_url(study))
     messages.success(request, f"Deleted the draft “{study.design['title']}”.")
     return redirect("console:studies")
-
-
-def _may_delete(request: HttpRequest, study: Study) -> bool:
-    user = researcher(request)
-    return user.is_superuser or study.owner_id == user.pk

@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.staticfiles import finders
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 
 from studies.chart_pages import chart_page
-from studies.console.access import cohort_for, researcher, study_for
+from studies.console.access import cohort_for, required_cohort, researcher, study_for
 from studies.lifecycle.results import early_looks, is_blinded, load, record_look
 from studies.models import Cohort
 
@@ -38,7 +38,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 @never_cache
 def report(request: HttpRequest, slug: str) -> HttpResponse:
     """One file that works with no server: its styles and scripts are inside it."""
-    cohort = _cohort(request, slug)
+    cohort = required_cohort(request, slug)
     if not _may_show(request, cohort, "report"):
         return redirect("console:results", slug)
     assets = {"styles": _joined(REPORT_STYLES), "scripts": _joined(REPORT_SCRIPTS).replace("</script", r"<\/script")}
@@ -52,17 +52,11 @@ def latex(request: HttpRequest, slug: str) -> HttpResponse:
     from studies.analysis.results import analyze
     from studies.analysis.writeup.formats import formatted
 
-    cohort = _cohort(request, slug)
+    cohort = required_cohort(request, slug)
     if not _may_show(request, cohort, "LaTeX tables"):
         return redirect("console:results", slug)
     response = HttpResponse(formatted(analyze(load(cohort)), "latex"), "application/x-tex; charset=utf-8")
     return _as_download(response, cohort, "tables.tex")
-
-
-def _cohort(request: HttpRequest, slug: str) -> Cohort:
-    if cohort := cohort_for(request, study_for(request, slug)):
-        return cohort
-    raise Http404
 
 
 def _may_show(request: HttpRequest, cohort: Cohort, how: str) -> bool:

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from studies.console.access import researcher
-from studies.console.running.frame import attempt, cohort_url, confirm, required_cohort
+from studies.console.access import required_cohort, researcher
+from studies.console.running.frame import attempt, cohort_url, confirm
 from studies.lifecycle import interventions, steering
 from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Cohort, Participant

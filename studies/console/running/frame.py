@@ -5,13 +5,12 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
-from studies.console.access import cohort_for, study_for
 from studies.lifecycle.steering import Refused
 from studies.models import Cohort, Study
 
@@ -23,13 +22,6 @@ def show(request: HttpRequest, template: str, study: Study, tab: str, **context:
         response = render(request, f"console/running/{template}.html", context)
     add_never_cache_headers(response)
     return response
-
-
-def required_cohort(request: HttpRequest, slug: str) -> Cohort:
-    cohort = cohort_for(request, study_for(request, slug))
-    if cohort is None:
-        raise Http404
-    return cohort
 
 
 def cohort_url(name: str, cohort: Cohort, *args: str, **query: str) -> str:

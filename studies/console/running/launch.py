@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from studies.console.access import researcher, study_for
+from studies.console.access import required_cohort, researcher, study_for
 from studies.console.running import links
 from studies.console.running.forms import InvitationForm
-from studies.console.running.frame import required_cohort, show
+from studies.console.running.frame import show
 from studies.exports.safe_csv import csv_response
 from studies.lifecycle import opening, preflight, steering
 from studies.models import Assignment, Cohort, Study
