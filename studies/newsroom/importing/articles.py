@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from recommender.tabular import Table, TableError
+from recommender.tabular import Table
 from studies.models import Collection, Feed
 from studies.newsroom.errors import NewsroomError, bad_rows
 from studies.newsroom.importing.drafts import Batch, draft_articles
@@ -15,7 +15,7 @@ from studies.newsroom.importing.storing import Report, plan_import, store
 from studies.newsroom.markup import one_line
 from studies.newsroom.options import MAX_FILE_BYTES, Options
 from studies.newsroom.sources import fetching, wikinews
-from studies.newsroom.sources.files import check_size, read_articles
+from studies.newsroom.sources.files import check_size, read_articles, refusing_bad_tables
 from studies.plurals import counted
 from studies.progress import Progress, no_progress
 
@@ -46,12 +46,11 @@ def import_source(source: str, name: str, options: Options, progress: Progress =
 def read_file(path: Path, options: Options, address: str = "") -> Table:
     name = path.name
     try:
-        check_size(path.stat().st_size, name)
-        return read_articles(path.read_bytes(), name, options.columns, address)
+        with refusing_bad_tables():
+            check_size(path.stat().st_size, name)
+            return read_articles(path.read_bytes(), name, options.columns, address)
     except OSError as error:
         raise NewsroomError(f"{name} cannot be read: {error.strerror}.") from error
-    except TableError as error:
-        raise NewsroomError(str(error)) from error
 
 
 def read_new_wikinews(collection: Collection, progress: Progress) -> Table:
@@ -64,10 +63,8 @@ def read_new_wikinews(collection: Collection, progress: Progress) -> Table:
 def read_fetched(fetched: fetching.Fetched, options: Options) -> Table:
     address = urlsplit(fetched.url)
     name = unquote(f"{address.hostname}{address.path}").rstrip("/")
-    try:
+    with refusing_bad_tables():
         return read_articles(fetched.data, name, options.columns, fetched.url)
-    except TableError as error:
-        raise NewsroomError(str(error)) from error
 
 
 def collection_named(name: str) -> Collection:
@@ -82,10 +79,8 @@ def import_table(
     table: Table, collection: Collection, options: Options, progress: Progress = no_progress, feed: Feed | None = None
 ) -> Report:
     _check(collection, options)
-    try:
+    with refusing_bad_tables():
         batch = draft_articles(table, options, _part(progress, 0, 25))
-    except TableError as error:
-        raise NewsroomError(str(error)) from error
     notes = _note("no picture", attach_local_pictures(batch.drafts, options))
     plan = plan_import(collection, batch, options, feed)
     if plan.problems and not (options.skip_bad_rows or batch.is_feed):

@@ -7,13 +7,12 @@ from pathlib import Path
 from django.db import transaction
 
 from recommender.logs import read_log
-from recommender.tabular import TableError
 from studies.models import Collection, LoggedClick
 from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.errors import NewsroomError, bad_rows, listed
 from studies.newsroom.importing.dates import zone_named
 from studies.newsroom.options import Options
-from studies.newsroom.sources.files import check_size
+from studies.newsroom.sources.files import check_size, refusing_bad_tables
 from studies.plurals import counted
 from studies.progress import Progress, no_progress
 
@@ -22,12 +21,10 @@ MAX_CLICKS = 1_000_000  # they are written in one transaction, which participant
 
 def import_log(path: Path, collection: Collection, options: Options, progress: Progress = no_progress) -> str:
     """Returns the report. A log names articles by their ids or their links."""
-    try:
+    with refusing_bad_tables():
         if path.is_file():
             check_size(path.stat().st_size, path.name)
         log = read_log(path, options.columns, date_order=options.date_order, zone=zone_named(options.time_zone))
-    except TableError as error:
-        raise NewsroomError(str(error)) from error
     if log.problems and not options.skip_bad_rows:
         raise bad_rows(log.problems, options.name_of("skip-bad-rows"))
 

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from recommender.tabular import SPREADSHEETS, Problem, Table, TableError, decode_text, match_headers, parse_table
+from studies.newsroom.errors import NewsroomError
 from studies.newsroom.options import MAX_FILE_BYTES
 from studies.newsroom.sources.feeds import FeedTable, is_json_feed, read_json_feed, read_xml_feed
 
@@ -41,6 +43,15 @@ WHITE_SPACE = re.compile(r"\s*")
 
 Synonyms = dict[str, list[str]]
 Records = Iterator[tuple[int, Any]]
+
+
+@contextmanager
+def refusing_bad_tables() -> Iterator[None]:
+    """The table reader's refusals become the newsroom's, which commands and jobs show to the researcher."""
+    try:
+        yield
+    except TableError as error:
+        raise NewsroomError(str(error)) from error
 
 
 def check_size(size: int, file: str) -> None:
