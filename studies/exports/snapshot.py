@@ -26,10 +26,10 @@ class Snapshot:
     def __init__(self, cohort: Cohort, reader: BaseDatabaseWrapper) -> None:
         self.cohort, self._reader, self.time = cohort, reader, timezone.now()
         # The first read is what fixes the view.
-        found = self.rows(Cohort.objects.filter(pk=cohort.pk).values_list("version", "erasures"))
+        found = self.rows(Cohort.objects.filter(pk=cohort.pk).values_list("version"))
         if not found:
             raise ExportError("This data has just been deleted or replaced.")
-        latest, self.erasures = found[0]
+        [(latest,)] = found
         self.protocols = {number: cohort.protocol_at(number) for number in range(1, latest + 1)}
         self.protocol: Protocol = self.protocols[latest]
 

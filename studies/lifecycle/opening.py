@@ -17,7 +17,6 @@ class NotReady(ProtocolError):
 
     def __init__(self, findings: list[preflight.Finding]) -> None:
         super().__init__("\n".join(map(str, findings)))
-        self.findings = findings
 
 
 def open_study(study: Study, actor: User | None, now: datetime) -> Cohort:

@@ -1,7 +1,6 @@
 """What a researcher can choose about an import."""
 
 from dataclasses import dataclass, field
-from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +12,6 @@ class Options:
     columns: dict[str, str] = field(default_factory=dict)  # a field's header where it is unusual; "" ignores the field
     date_order: Literal["dmy", "mdy"] | None = None
     time_zone: str = "UTC"  # of times that name none
-    shift: timedelta = timedelta()  # added to every date
     skip_bad_rows: bool = False
     language: str = ""  # of a new collection
     category: str = ""  # replaces the articles' own

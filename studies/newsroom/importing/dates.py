@@ -42,7 +42,7 @@ def publication_dates(table: Table, options: Options) -> list[datetime | Problem
             moment = _in_another_language(cell)
             failures += moment is None
         if moment:
-            moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC) + options.shift
+            moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
         dates.append(moment or problem)
     return dates
 

@@ -14,9 +14,9 @@ from studies.exports.formats import FORMATS, xlsx
 from studies.exports.request import Request
 from studies.exports.safe_csv import csv_response
 from studies.exports.snapshot import ExportError
-from studies.exports.tables import frames
 from studies.exports.writing import export
 from studies.models import Article
+from tests.support.exports import frames
 
 COMMENTS = ["=1+1", "@home", "'=quoted", "- a list", 'Très "bien",\nmerci 😀', "<r>a & b</r>", "NA", "007", "_x0041_"]
 LONG_BODY = "Größe 😀 und mehr. " * 2500 + "End"
@@ -69,7 +69,7 @@ def test_csv_has_a_byte_order_mark_guarded_text_and_plain_negative_numbers(comme
 def test_csv_holds_the_same_values_as_the_frames_across_batches(cohort, take_part, write, monkeypatch):
     monkeypatch.setattr(snapshot, "BATCH_ROWS", 2)
     take_part(opens=3)
-    for name, expected in frames(cohort, dict.fromkeys(["exposures", "clicks", "steps", "answers"])).items():
+    for name, expected in frames(cohort, ["exposures", "clicks", "steps", "answers"]).items():
         texts = list(expected.select_dtypes("str"))
         read = pd.read_csv(write("csv", name), dtype=dict.fromkeys(texts, "str")).fillna(dict.fromkeys(texts, ""))
         for time in expected.select_dtypes("datetimetz"):
@@ -104,7 +104,7 @@ def test_text_too_long_for_an_excel_cell_carries_on_in_another_sheet(take_part, 
 def test_parquet_holds_the_frames_exactly(cohort, take_part, write):
     pytest.importorskip("pyarrow")
     take_part("=1+1")
-    for name, expected in frames(cohort, dict.fromkeys(["exposures", "answers", "areas"])).items():
+    for name, expected in frames(cohort, ["exposures", "answers", "areas"]).items():
         pd.testing.assert_frame_equal(pd.read_parquet(write("parquet", name)).astype(expected.dtypes), expected)
 
 

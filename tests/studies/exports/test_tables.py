@@ -8,18 +8,19 @@ from django.db import connection
 from django.utils import timezone
 
 from studies.exports.snapshot import snapshot_of
-from studies.exports.tables import TABLES, frames, tables_of
+from studies.exports.tables import TABLES, tables_of
 from studies.exports.tables.reading import frame
 from studies.models import Article, Exposure
 from studies.participation.cohorts import start_cohort
 from studies.participation.erasure import erase
 from studies.participation.joining import Arrival, join
+from tests.support.exports import frames
 from tests.support.studies import cohort_with
 
 
 def test_a_rating_says_whose_it_is_and_of_what(cohort, take_part):
     participant = take_part()
-    [rating] = frames(cohort, {"ratings": None})["ratings"].to_dict("records")
+    [rating] = frames(cohort, ["ratings"])["ratings"].to_dict("records")
     card = participant.clicks.get().exposure
     assert {
         "exposure": card.pk,
@@ -51,7 +52,7 @@ def test_answers_come_long_with_scores_and_wide_as_given(cohort, take_part):
     take_part("Fine", sources=[2])
     take_part()
     join(cohort, Arrival(), timezone.now())
-    tables = frames(cohort, {"answers": None, "questionnaires": None})
+    tables = frames(cohort, ["answers", "questionnaires"])
     bored = tables["answers"].query("item == 'bored'").iloc[0]
     assert (bored["number"], bored["score"], bored["text"], bored["scale"]) == (1, 3, "Non", "fun")
     wide = tables["questionnaires"].drop(columns=["participant", "group", "cohort"]).astype(object)

@@ -8,12 +8,12 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from recommender.rankers import simrank
-from studies.exports.tables import frames
 from studies.models import Cohort
 from studies.participation.cohorts import start_cohort
 from studies.participation.joining import Arrival, join
 from studies.simulation import SimulationError, journey, simulate
 from studies.simulation.effects import Effect
+from tests.support.exports import frames
 from tests.support.studies import CONSENT, ENDING, make_study
 
 pytestmark = pytest.mark.usefixtures("collection")

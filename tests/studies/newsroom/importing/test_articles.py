@@ -1,6 +1,6 @@
 import io
 import json
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 import xlsxwriter
@@ -101,8 +101,8 @@ def test_json_problems_name_their_line(load):
 def test_an_ambiguous_date_names_the_option_that_settles_it(load):
     with pytest.raises(NewsroomError, match="--date-order"):
         load("title,date\nA,03/04/2026 12:00\n")
-    load("title,date\nA,03/04/2026 12:00\n", date_order="dmy", time_zone="Europe/Rome", shift=timedelta(days=1))
-    assert Article.objects.get().published == datetime(2026, 4, 4, 10, tzinfo=UTC)
+    load("title,date\nA,03/04/2026 12:00\n", date_order="dmy", time_zone="Europe/Rome")
+    assert Article.objects.get().published == datetime(2026, 4, 3, 10, tzinfo=UTC)
 
 
 def test_unusual_headers_can_be_named(load):
