@@ -49,12 +49,13 @@ def _word_pattern() -> re.Pattern[str]:
 def _stop_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
-    words = frozenset(stopwordsiso.stopwords("no" if language in ("nb", "nn") else language))
+    words = frozenset(stopwordsiso.stopwords(language))
     return (words - NEWS_WORDS if language == "en" else words).union(EVERYDAY_WORDS.get(language, "").split())
 
 
 def _base_language(language: str) -> str:
-    return language.lower().replace("_", "-").partition("-")[0]
+    code = language.lower().replace("_", "-").partition("-")[0]
+    return "no" if code in ("nb", "nn") else code  # both libraries know Norwegian only as one language
 
 
 @cache
@@ -64,7 +65,7 @@ def stemmer(language: str) -> Callable[[str], str]:
 
     code = _base_language(language)
     try:
-        Stemmer.Stemmer(code := "no" if code in ("nb", "nn") else code)
+        Stemmer.Stemmer(code)
     except KeyError:
         return str
 

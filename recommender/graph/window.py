@@ -118,6 +118,10 @@ class Links:
     def count(self) -> int:
         return int(np.count_nonzero(self.size > 0))
 
+    def recent_degree(self, clicks: int) -> NDArray[np.intp]:
+        """By article: how many nodes it has among so many of the latest clicks."""
+        return np.bincount(self.article[-clicks:][self.edge[-clicks:] > 0], minlength=self._window.article_count)
+
     def mask(self, nodes: Indexes) -> Mask:
         found = np.zeros(self.slots, dtype=bool)
         found[nodes] = True

@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from recommender.graph.log import SESSION_GAP
 from recommender.tabular import Problem
-
-SESSION_GAP = 30 * 60
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,6 @@ class Popular(Ranker):
     options_model = PopularOptions
 
     def score(self, context: Context) -> Scores:
-        readers, recent = context.window.readers, slice(-self.options.recent_clicks, None)
-        counts = np.bincount(readers.article[recent][readers.edge[recent] > 0], minlength=len(context.articles))
+        readers = context.window.readers
+        counts = readers.recent_degree(self.options.recent_clicks)
         return Scores(counts.astype(float), lambda article: [Reason("popular", int(readers.degree[article]), 0.0)])

@@ -27,8 +27,8 @@ class CatTPM(Ranker):
 
     def score(self, context: Context) -> Scores:
         window, options, articles = context.window, self.options, context.articles
-        readers, recent = window.readers, slice(-options.recent_clicks, None)
-        trending = np.bincount(readers.article[recent][readers.edge[recent] > 0], minlength=len(articles))
+        readers = window.readers
+        trending = readers.recent_degree(options.recent_clicks)
         if not trending.any():
             return Scores(np.zeros(len(articles)))
         category, count = articles.categories.first(), len(articles.categories.number) + 1

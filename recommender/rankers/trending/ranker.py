@@ -9,7 +9,7 @@ from recommender.graph import Context, Graph
 from recommender.rankers.base import Ranker, Scores
 from recommender.rankers.trending.content import CATEGORY_MEMORY, SHELF, Content
 from recommender.rankers.trending.counts import SHORTLIST, Counts, Visit
-from recommender.rankers.trending.reasons import PATHS, READER_PATHS, TERMS_OF_PATH, Reasons
+from recommender.rankers.trending.reasons import PATHS, READER_ROWS, TERMS_OF_PATH, Reasons
 from recommender.rankers.trending.terms import Terms, measure
 from recommender.rankers.trending.trails import READER_REACH, SESSION_REACH, Trails
 from recommender.rankers.trending.weights import Weights
@@ -20,7 +20,7 @@ LESSONS_PER_THINNING = 400
 SPARSEST_LESSONS = 32
 INTEREST_WEIGHT = 3.0
 # A path that adds less than this is not worth a sentence, so it is left out of the score too.
-SMALLEST_SHARES = np.array([[0.2 if row < READER_PATHS else 0.05] for row in range(len(PATHS))])
+SMALLEST_SHARES = np.array([[0.2 if row < READER_ROWS else 0.05] for row in range(len(PATHS))])
 
 
 class Trending(Ranker):
@@ -72,7 +72,7 @@ class Trending(Ranker):
         terms = self._measure(visit, candidates, counts)
         by_path = (TERMS_OF_PATH * self._weights.of(terms)) @ terms.values
         if len(context.window.stale):  # A click that arrived late can be too old, although its position is not.
-            by_path[:READER_PATHS] *= context.window.readers.degree.take(candidates) > 0
+            by_path[:READER_ROWS] *= context.window.readers.degree.take(candidates) > 0
         if interests := context.query.interests:
             # What the reader said counts for less as what they do becomes known.
             chosen = articles.categories.mask(interests).take(candidates)

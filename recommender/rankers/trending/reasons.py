@@ -15,7 +15,7 @@ from recommender.rankers.trending.terms import TERMS, Terms
 from recommender.records import Floats, Indexes, Reason
 
 PATHS = ("next", "ASA", "AUA", "popular", "ACA", "ALA", "keywords", "fresh", "interest")
-READER_PATHS = 4
+READER_ROWS = 4  # the first paths, which count other readers
 BY_CONTRIBUTION = attrgetter("contribution")
 TERMS_OF_PATH = np.array([[path == own for own, _ in TERMS.values()] for path in PATHS], dtype=float)
 
@@ -30,8 +30,8 @@ class Reasons:
     def __call__(self, article: int) -> list[Reason]:
         column = self._candidates.index(article)
         shares = self._by_path[:, column].tolist()
-        reasons = self._from_readers(article, column, *shares[:READER_PATHS])
-        reasons += self._from_content(article, *shares[READER_PATHS:])
+        reasons = self._from_readers(article, column, *shares[:READER_ROWS])
+        reasons += self._from_content(article, *shares[READER_ROWS:])
         reasons.sort(key=BY_CONTRIBUTION, reverse=True)
         return reasons
 
