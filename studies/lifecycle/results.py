@@ -1,9 +1,8 @@
-"""From a cohort to its results, and the record of who looked early."""
+"""From a cohort to the tables that its analysis reads."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from django.contrib.auth.models import User
 from django.db.models import Count, Q
 
 from studies.exports.snapshot import snapshot_of
@@ -13,8 +12,6 @@ from studies.models import Cohort
 
 if TYPE_CHECKING:
     from studies.analysis.data import StudyData
-
-LOOKED = "looked at interim results"
 
 
 def load(cohort: Cohort) -> "StudyData":
@@ -44,16 +41,3 @@ def _counted_cards(traits: list[str]) -> Table:
         rows=lambda cohort: exposures.rows(cohort).order_by().values(*fields).annotate(**counts),
         own_columns=(*columns, *(Column(name, "integer", name) for name in counts)),
     )
-
-
-def is_blinded(cohort: Cohort) -> bool:
-    """Stopping when the result looks good makes false positives likely, so a running study's effects are hidden."""
-    return cohort.kind == Cohort.Kind.REAL and cohort.state != Cohort.State.CLOSED
-
-
-def record_look(cohort: Cohort, actor: User | None, how: str) -> None:
-    cohort.study.log(actor, LOOKED, f"{how}; participants so far: {cohort.participants.count():,}")
-
-
-def early_looks(cohort: Cohort) -> int:
-    return cohort.study.audit_log.filter(action=LOOKED).count() if cohort.kind == Cohort.Kind.REAL else 0

@@ -12,9 +12,9 @@ from pydantic import TypeAdapter, ValidationError
 from studies.console.access import researcher
 from studies.console.builder.editing import design_url
 from studies.console.builder.edits import changed
-from studies.console.builder.fields import field_for
+from studies.console.builder.fields import as_choices, field_for
 from studies.console.builder.forms import BuilderForm, Layout, sentence
-from studies.console.builder.settings import as_choices, time_zones
+from studies.console.builder.settings import time_zones
 from studies.console.builder.starters import blank_study, copied_study
 from studies.lifecycle.drafting import create_study
 from studies.models import Collection, Study

@@ -1,14 +1,14 @@
 """A form field for each of the schema's settings. Fields only parse; the schema is what validates."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
 from django.utils import timezone
 from django.utils.html import escape
 
-from studies.console.builder.vocabulary import CHOICES, choice_label, label_of
+from studies.console.builder.vocabulary import CHOICES, HELP, choice_label, label_of
 from studies.protocol.reference import Setting
 
 MOST_RADIOS = 5
@@ -55,14 +55,14 @@ def field_for(setting: Setting, choices: Mapping[str, str] | None = None, *, fro
     if choices is None and setting.choices:
         choices = {value: choice_label(setting.name, value) for value in setting.choices}
     if choices is not None:
-        field, hint = _choice_field(setting, choices), ""
+        field, hint = _choice_field(setting, choices), "" if choices else "There are none to choose from yet."
     else:
         field, hint = _typed_field(setting)
     may_be_empty = setting.nullable or setting.many or setting.kind == "boolean" or setting.default == ""
     field.label, field.required = label_of(setting.name), setting.required or not may_be_empty
     field.disabled = frozen and not setting.amendable
     reason = "Fixed since the study opened." if field.disabled else hint
-    field.help_text = escape(f"{setting.description} {reason}".strip())
+    field.help_text = escape(f"{HELP.get(setting.name, setting.description)} {reason}".strip())
     return field
 
 
@@ -100,3 +100,7 @@ def _typed_field(setting: Setting) -> tuple[forms.Field, str]:
         case "name":
             return TextField(widget=forms.TextInput({"autocapitalize": "off"})), "Letters, digits and hyphens."
     return TextField(), ""
+
+
+def as_choices(values: Iterable[str | None]) -> dict[str, str]:
+    return {value: value for value in values if value}

@@ -7,9 +7,8 @@ from django.views.decorators.http import require_POST
 
 from studies.console.builder import edits
 from studies.console.builder.editing import act, design_url, saved, show, study_page
-from studies.console.builder.fields import field_for
+from studies.console.builder.fields import as_choices, field_for
 from studies.console.builder.forms import EditForm
-from studies.console.builder.settings import as_choices
 from studies.console.builder.summaries import schemes
 from studies.models import Study
 from studies.protocol import Group, Protocol, ProtocolError

@@ -8,10 +8,9 @@ from django.views.decorators.http import require_POST
 
 from studies.console.builder import edits
 from studies.console.builder.editing import act, named, saved, show, study_page
-from studies.console.builder.fields import LinesField, TextField
+from studies.console.builder.fields import LinesField, TextField, as_choices
 from studies.console.builder.forms import EditForm, Layout, PartForm
 from studies.console.builder.item_table import MAX_BYTES, items_from_file, items_from_paste
-from studies.console.builder.settings import as_choices
 from studies.console.builder.starters import agreement_labels, item_names, starter_item
 from studies.console.builder.steps import step_url
 from studies.models import Study

@@ -1,6 +1,6 @@
 """The pages for a study's basics, pool, evidence, recruitment and analysis plan, and for its YAML."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 
 from studies.console.builder.editing import design_url, saved, show, study_page
 from studies.console.builder.edits import changed
-from studies.console.builder.fields import LinesField, TextField
+from studies.console.builder.fields import LinesField, TextField, as_choices
 from studies.console.builder.forms import EditForm, Layout, PartForm
 from studies.models import Article, Collection, Study
 from studies.protocol import Protocol, dump_protocol, load_protocol
@@ -42,10 +42,6 @@ SECTIONS = {
         Layout(["outcome", "scale", "control", "max_failed_checks", "min_minutes"], {"scale": ("outcome", ["scale"])}),
     ),
 }
-
-
-def as_choices(values: Iterable[str | None]) -> dict[str, str]:
-    return {value: value for value in values if value}
 
 
 @cache

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from studies.console.builder import edits
 from studies.console.builder.editing import act, design_url, named, saved, show, study_page
+from studies.console.builder.fields import as_choices
 from studies.console.builder.forms import Layout, PartForm
-from studies.console.builder.settings import as_choices
 from studies.console.builder.starters import starter_step
 from studies.console.builder.summaries import item_summary
 from studies.console.builder.vocabulary import STEPS
@@ -66,7 +66,9 @@ def edit(request: HttpRequest, study: Study, name: str) -> HttpResponse:
     form = _form(request, study, protocol, step)
     if saved(request, study, form, lambda: edits.replace_step(protocol, step, form.part)):
         return redirect(design_url(study, "steps"))
-    context = _context(study, form, f"{STEPS[step.kind][0]}: {name}") | {"step": step, "removable": "step"}
+    noun = STEPS[step.kind][0]
+    heading = noun if name == step.kind else f"{noun}: {name}"
+    context = _context(study, form, heading) | {"step": step, "removable": "step"}
     if isinstance(step, Questionnaire):
         context["questions"] = [(item, item_summary(item)) for item in step.items]
         return show(request, study, "questionnaire", context)

@@ -13,7 +13,8 @@ from django.views.decorators.cache import never_cache
 
 from studies.chart_pages import chart_page
 from studies.console.access import cohort_for, required_cohort, researcher, study_for
-from studies.lifecycle.results import early_looks, is_blinded, load, record_look
+from studies.lifecycle.blinding import early_looks, is_blinded, record_look
+from studies.lifecycle.results import load
 from studies.models import Cohort
 
 REPORT_STYLES = ("bootstrap/css/bootstrap.min.css", "css/tokens.css", "css/console.css", "css/results.css")

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from studies.lifecycle.results import is_blinded, load, record_look
+from studies.lifecycle.blinding import is_blinded, record_look
+from studies.lifecycle.results import load
 from studies.management.arguments import add_cohort_options, chosen_cohort
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from studies.management.importing import add_table_arguments, table_options
 from studies.management.progress_line import progress_line
+from studies.management.table_options import add_table_arguments, table_options
 from studies.models import Collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import subscribe
