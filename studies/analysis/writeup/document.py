@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from studies.analysis.comparison import Lift
 from studies.analysis.estimates import Estimate
 from studies.protocol import Protocol
 
@@ -62,6 +63,10 @@ def interval(estimate: Estimate, places: int = 2, times: float = 1) -> str:
     if estimate.low is None or estimate.high is None:
         return NONE
     return f"{decimal(estimate.low * times, places)} to {decimal(estimate.high * times, places)}"
+
+
+def lift_interval(lift: Lift) -> str:
+    return f"{percent(lift.low, sign='+')} to {percent(lift.high, sign='+')}"
 
 
 def p_value(p: float | None) -> str:

@@ -12,6 +12,7 @@ from studies.analysis.writeup.document import (
     decimal,
     interval,
     label_of,
+    lift_interval,
     p_phrase,
     p_value,
     percent,
@@ -40,9 +41,7 @@ def analyses(outcome: Outcome, checks: Checks) -> list[tuple[str, Comparison]]:
 
 def _cells(comparison: Comparison) -> list[str]:
     lift, difference = comparison.lift, comparison.difference
-    span = (
-        f" ({percent(lift.low, sign='+')} to {percent(lift.high, sign='+')})" if lift and lift.low is not None else ""
-    )
+    span = f" ({lift_interval(lift)})" if lift and lift.low is not None else ""
     return [
         f"{difference.n:,}",
         decimal(comparison.treatment_mean),

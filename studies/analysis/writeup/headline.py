@@ -11,6 +11,7 @@ from studies.analysis.writeup.document import (
     decimal,
     interval,
     label_of,
+    lift_interval,
     p_phrase,
     p_value,
     percent,
@@ -68,8 +69,7 @@ def _effect(comparison: Comparison) -> tuple[float | None, str, str]:
     """The effect in the reader's terms: its value, how it is written, and its interval."""
     lift, difference = comparison.lift, comparison.difference
     if lift and lift.low is not None:
-        span = f"{percent(lift.low, sign='+')} to {percent(lift.high, sign='+')}"
-        return lift.estimate, percent(lift.estimate, sign="+"), span
+        return lift.estimate, percent(lift.estimate, sign="+"), lift_interval(lift)
     return difference.estimate, decimal(difference.estimate, sign="+"), interval(difference)
 
 
