@@ -7,8 +7,8 @@ from zoneinfo import available_timezones
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 
+from studies.console.attachments import protocol_file
 from studies.console.builder.editing import design_url, saved, show, study_page
 from studies.console.builder.edits import changed
 from studies.console.builder.fields import LinesField, TextField, as_choices
@@ -101,9 +101,7 @@ def edit_yaml(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_page
 def download(request: HttpRequest, study: Study) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=f"{study.slug}.yaml")
-    headers = {"Content-Type": "application/yaml; charset=utf-8", "Content-Disposition": disposition}
-    return HttpResponse(dump_protocol(study.protocol), headers=headers)
+    return protocol_file(study.protocol, study.slug)
 
 
 def _page(

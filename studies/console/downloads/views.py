@@ -10,11 +10,11 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
 from studies.console.access import cohort_for, researcher, study_for
+from studies.console.attachments import attached
 from studies.console.downloads.forms import TableForm
 from studies.exports import jobs
 from studies.exports.formats import FORMATS
@@ -103,9 +103,8 @@ def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpRespon
         path = Path(folder, asked.filename(cohort))
         export(cohort, asked, path)
         response = HttpResponse(path.read_bytes(), content_type=_content_type(path))
-    response["Content-Disposition"] = content_disposition_header(True, path.name) or ""
     cohort.study.log(researcher(request), "exported", asked.describe(cohort))
-    return response
+    return attached(response, path.name)
 
 
 def _start_job(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResponse:

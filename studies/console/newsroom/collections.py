@@ -6,11 +6,11 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from studies.console.access import researcher
+from studies.console.attachments import attached
 from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.forms import NewCollectionForm, SettingsForm
 from studies.models import Article, Collection, Feed
@@ -69,10 +69,8 @@ def settings_page(request: HttpRequest, collection: int) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, collection: int) -> StreamingHttpResponse:
     chosen = collection_for(request, collection)
-    disposition = content_disposition_header(True, f"{slugify(chosen.name) or 'articles'}.jsonl") or ""
-    return StreamingHttpResponse(
-        article_lines(chosen), content_type="application/jsonl", headers={"Content-Disposition": disposition}
-    )
+    response = StreamingHttpResponse(article_lines(chosen), content_type="application/jsonl")
+    return attached(response, f"{slugify(chosen.name) or 'articles'}.jsonl")
 
 
 @login_required

@@ -8,11 +8,11 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 
 from studies.chart_pages import chart_page
 from studies.console.access import cohort_for, required_cohort, researcher, study_for
+from studies.console.attachments import attached
 from studies.lifecycle.blinding import early_looks, is_blinded, record_look
 from studies.lifecycle.results import load
 from studies.models import Cohort
@@ -92,5 +92,4 @@ def _joined(names: tuple[str, ...]) -> str:
 
 def _as_download(response: HttpResponse, cohort: Cohort, name: str) -> HttpResponse:
     mark = "-interim" if is_blinded(cohort) else "" if cohort.kind == Cohort.Kind.REAL else f"-{cohort.kind}"
-    response["Content-Disposition"] = content_disposition_header(True, f"{cohort.study.slug}{mark}-{name}") or ""
-    return response
+    return attached(response, f"{cohort.study.slug}{mark}-{name}")

@@ -10,16 +10,16 @@ from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from studies.console.access import researcher, study_for
+from studies.console.attachments import protocol_file
 from studies.console.running.forms import ColleagueForm
 from studies.console.running.frame import attempt, confirm, show
 from studies.lifecycle import team
 from studies.lifecycle.interventions import EXCLUDED
 from studies.models import AuditEntry, Cohort, Participant, ProtocolVersion, Study
-from studies.protocol import Protocol, dump_protocol
+from studies.protocol import Protocol
 from studies.protocol.amendments import changes
 
 PAGE_SIZE = 30
@@ -69,11 +69,7 @@ def hand_over(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_safe
 def version(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stored = get_object_or_404(_versions_of(study_for(request, slug)), number=number)
-    return HttpResponse(
-        dump_protocol(Protocol.model_validate(stored.design)),
-        content_type="application/yaml; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{slug}-version-{number}.yaml")},
-    )
+    return protocol_file(Protocol.model_validate(stored.design), f"{slug}-version-{number}")
 
 
 def _managed(request: HttpRequest, slug: str) -> Study:
