@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 from django.apps import apps
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import connection
 
 from newsexplain.home import HALF_RESTORED, in_use
 from studies import erasure_log
 from studies.models import Answer, Participant, Study
 from studies.participation.erasure import erase
+from tests.support.commands import run
 from tests.support.studies import SIMULATED, cohort_with, make_study, reading
 from tests.support.visitor import joined
 
@@ -31,11 +32,6 @@ def home(own_home, collection):
 
 def take_part(panel_id):
     return joined(f"/s/study/?id={panel_id}").submit(**{"q-view": f"Über {panel_id}"}).read()
-
-
-def run(*arguments):
-    call_command(*arguments, stdout=(out := io.StringIO()))
-    return out.getvalue()
 
 
 def back_up(home):

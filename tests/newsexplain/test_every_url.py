@@ -15,6 +15,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from django.utils.regex_helper import normalize
 
 from studies.newsroom.sources.uploads import keep_upload
+from tests.support.accounts import signed_in
 from tests.support.full_home import ANSWER, CODE, PANEL_ID, PICTURE, TITLE, fill_home
 
 SIGN_IN_PAGES = ("/console/sign-in/", "/admin/login/")
@@ -114,12 +115,6 @@ def walk(home, cookies):
             yield Answered(method, path, response.status_code, to, body.decode(errors="replace") + to, wrote)
 
 
-def signed_in(user):
-    client = Client()
-    client.force_login(user)
-    return client.cookies
-
-
 def showing(answers, *secrets):
     return [answer for answer in answers if any(secret in answer.text for secret in secrets)]
 
@@ -146,7 +141,7 @@ def test_without_an_account_people_see_only_their_own_part(home, who):
 
 
 def test_a_researcher_outside_the_team_learns_nothing_and_changes_nothing(home):
-    answers = list(walk(home, signed_in(home.outsider)))
+    answers = list(walk(home, signed_in(home.outsider).cookies))
     assert not [answer for answer in answers if answer.path.startswith(OF_A_STUDY) and answer.status not in (404, 405)]
     assert not [answer for answer in answers if answer.wrote]
     assert not showing(answers, TITLE, CODE, PANEL_ID, ANSWER, home.participant.participant.code)
@@ -157,7 +152,7 @@ def test_a_researcher_outside_the_team_learns_nothing_and_changes_nothing(home):
 
 @pytest.mark.parametrize("who", ["colleague", "admin"])
 def test_the_team_and_admins_see_the_study_but_never_a_personal_link(home, who):
-    answers = list(walk(home, signed_in(getattr(home, who))))
+    answers = list(walk(home, signed_in(getattr(home, who)).cookies))
     assert not [answer for answer in answers if answer.path.startswith(OF_A_STUDY) and answer.status == 404]
     assert all(showing(answers, secret) for secret in (TITLE, PANEL_ID, ANSWER))
     assert not showing(answers, home.participant.token, home.participant.participant.token_hash)

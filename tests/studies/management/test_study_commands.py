@@ -1,14 +1,8 @@
-from io import StringIO
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from studies.models import Study
-
-
-def run(*arguments):
-    call_command(*arguments, stdout=(printed := StringIO()))
-    return printed.getvalue()
+from tests.support.commands import run
 
 
 def new(*options):

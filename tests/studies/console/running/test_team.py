@@ -1,19 +1,13 @@
-from django.test import Client
 from django.utils import timezone
 
 from studies.lifecycle.drafting import save_design
 from studies.models import Study
 from studies.protocol import load_protocol
+from tests.support.accounts import signed_in
 from tests.support.running import ROOT, find, logged, text
 from tests.support.studies import make_cohort
 
 TEAM = f"{ROOT}team/"
-
-
-def signed_in(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 def test_a_colleague_sees_the_study_only_while_on_the_team(console, owner, colleague):
