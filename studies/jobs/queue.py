@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 HANDLERS = {
     "import-articles": "studies.newsroom.jobs:import_articles",
     "import-clicks": "studies.newsroom.jobs:import_clicks",
+    "change-language": "studies.newsroom.jobs:change_language",
     "refresh-feed": "studies.newsroom.jobs:refresh_feed",
     "fetch-pictures": "studies.newsroom.jobs:fetch_pictures",
     "simulate": "studies.simulation.jobs:run",

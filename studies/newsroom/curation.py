@@ -1,7 +1,7 @@
 """A researcher's deliberate changes. Each keeps what it replaces, and is noted in the studies that it reaches."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
 
@@ -65,16 +65,22 @@ def _apply(article: Article, changes: dict[str, Any], language: str) -> None:
     Article.objects.filter(pk=article.pk).update(**changes)
 
 
-def change_language(collection: Collection, language: str) -> None:
+def check_language_may_change(collection: Collection) -> None:
+    if collection.live_cohorts().exists():
+        raise NewsroomError("The language cannot change while a study is reading this collection.")
+
+
+def change_language(collection: Collection, language: str, progress: Callable[[int, int], None]) -> None:
     """Counts every article's keywords again."""
-    write = BulkWrite(Article, ["keywords"])
-    rows = {
-        pk: write.row({"keywords": keywords_of(title, summary, text_of(body), language)})
-        for pk, title, summary, body in collection.articles.values_list("id", "title", "summary", "body").iterator()
-    }
+    write, rows = BulkWrite(Article, ["keywords"]), {}
+    ids = list(collection.articles.values_list("id", flat=True))
+    for start in range(0, len(ids), 500):
+        progress(start, len(ids))
+        texts = Article.objects.filter(id__in=ids[start : start + 500]).values_list("id", "title", "summary", "body")
+        for pk, title, summary, body in texts:
+            rows[pk] = write.row({"keywords": keywords_of(title, summary, text_of(body), language)})
     with transaction.atomic():
-        if collection.live_cohorts().exists():
-            raise NewsroomError("The language cannot change while a study is reading this collection.")
+        check_language_may_change(collection)
         collection.language = language
         collection.save(update_fields=["language"])
         write.update(rows)

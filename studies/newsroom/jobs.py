@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from studies.models import Collection, Feed, Job
+from studies.newsroom import curation
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import due_feeds, refresh
 from studies.newsroom.importing.articles import import_table, read_file
@@ -42,6 +43,11 @@ def import_clicks(job: Job) -> None:
         job.message = import_log(upload_path(job.arguments["upload"]), collection, options, job.report)
     finally:
         discard_upload(job.arguments["upload"])
+
+
+def change_language(job: Job) -> None:
+    curation.change_language(_collection(job), job.arguments["language"], job.report)
+    job.message = "The language has changed, and the keywords have been counted again."
 
 
 def refresh_feed(job: Job) -> None:

@@ -13,7 +13,7 @@ from studies.console.access import researcher
 from studies.console.attachments import attached
 from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.forms import NewCollectionForm, SettingsForm
-from studies.models import Article, Collection, Feed
+from studies.models import Article, Collection, Feed, Job
 from studies.newsroom import curation
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.exporting import article_lines
@@ -55,9 +55,17 @@ def settings_page(request: HttpRequest, collection: int) -> HttpResponse:
             return redirect("console:collections")
         if form.is_valid():
             if "language" in form.changed_data:
-                curation.change_language(chosen, form.cleaned_data["language"])
+                curation.check_language_may_change(chosen)
             chosen.notice, chosen.owner = form.cleaned_data["notice"], form.cleaned_data["owner"]
             chosen.save(update_fields=["notice", "owner"])
+            if "language" in form.changed_data:
+                job = Job.objects.create(
+                    kind="change-language",
+                    title=f"Change the language of {chosen}",
+                    arguments={"collection": chosen.pk, "language": form.cleaned_data["language"]},
+                    owner=researcher(request),
+                )
+                return redirect("console:job", job.pk)
             messages.success(request, "Saved.")
             return redirect("console:collection", chosen.pk)
     except NewsroomError as error:

@@ -2,6 +2,7 @@ import lxml.html
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from studies.jobs import run_waiting
 from studies.models import Article, Click, Collection, Feed
 from studies.newsroom.importing.articles import import_file
 from tests.support.publisher import photo
@@ -98,7 +99,8 @@ def test_a_collection_is_deleted_once_no_draft_names_it(client, base):
 
 def test_a_new_language_recounts_keywords_but_not_under_a_live_study(client, base, owner):
     client.post(f"{base}settings/", {"language": "de", "owner": owner.pk})
-    assert "the" in Article.objects.first().keywords
+    run_waiting()
+    assert "the" in Article.objects.first().keywords and Collection.objects.get().language == "de"
     cohort_with(reading())
     assert "cannot change while" in client.post(f"{base}settings/", {"language": "en", "owner": owner.pk}).text
 
