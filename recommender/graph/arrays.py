@@ -11,7 +11,10 @@ from recommender.records import Indexes
 
 
 def doubled(column: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([column, np.zeros_like(column)])
+    """The spare half is left unwritten, so it takes no memory until it is used."""
+    longer = np.zeros((2 * len(column), *column.shape[1:]), dtype=column.dtype)
+    longer[: len(column)] = column
+    return longer
 
 
 def joined(lists: Iterable["array[int]"]) -> Indexes:

@@ -24,8 +24,10 @@ class Labels:
         self.number: dict[str, int] = {}
         self._starts, self._lengths, self._numbers = (np.zeros(64, dtype=np.intp) for _ in range(3))
         self._used = 0
+        self._distinct: dict[tuple[str, ...], tuple[str, ...]] = {}
 
     def assign(self, article: int, labels: tuple[str, ...]) -> None:
+        labels = self._distinct.setdefault(labels, labels)  # a large collection then holds each once
         if article == len(self.of):
             self.of.append(labels)
         else:

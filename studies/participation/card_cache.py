@@ -2,27 +2,28 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 
-from studies.models import Cohort
+from studies.models import Cohort, Participant
 from studies.participation.exposures import Card
 
 MOST_CARDS = 12_000  # about 70 MB
 
-# The epoch is in the key, so that an erasure or an edit leaves every older card unused.
-_cards: OrderedDict[tuple[str, int, int], Card] = OrderedDict()
+# One list a participant, so a card that left it through another worker is dropped here too. The epoch is in the key,
+# so that an erasure or an edit leaves every older card unused.
+_lists: OrderedDict[tuple[str, int, int], Sequence[Card]] = OrderedDict()
 _lock = threading.Lock()
 
 
-def take(cohort: Cohort, exposures: Iterable[int]) -> dict[int, Card]:
-    """Removes them, so that those which leave the list are not kept."""
+def find(cohort: Cohort, participant: Participant, exposures: Collection[int]) -> dict[int, Card]:
     with _lock:
-        found = (_cards.pop((cohort.key, cohort.epoch, exposure), None) for exposure in exposures)
-        return {card.exposure.pk: card for card in found if card}
+        cards = _lists.get((cohort.key, cohort.epoch, participant.pk), ())
+    return {card.exposure.pk: card for card in cards if card.exposure.pk in exposures}
 
 
-def keep(cohort: Cohort, cards: Iterable[Card]) -> None:
+def keep(cohort: Cohort, participant: Participant, cards: Sequence[Card]) -> None:
     with _lock:
-        _cards.update(((cohort.key, cohort.epoch, card.exposure.pk), card) for card in cards)
-        while len(_cards) > MOST_CARDS:
-            _cards.popitem(last=False)
+        _lists[key := (cohort.key, cohort.epoch, participant.pk)] = cards
+        _lists.move_to_end(key)
+        while len(_lists) * max(len(cards), 1) > MOST_CARDS:
+            _lists.popitem(last=False)

@@ -45,12 +45,12 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
             insert(*exposures)
             state["list"] = [card.exposure.pk for card in cards]
             turn.participant.exposed_at = turn.participant.exposed_at or turn.now
-    card_cache.keep(turn.cohort, cards)
+    card_cache.keep(turn.cohort, turn.participant, cards)
     return cards
 
 
 def _listed_cards(turn: Turn, graph: CohortGraph) -> list[Card]:
-    cached = card_cache.take(turn.cohort, turn.state["list"])
+    cached = card_cache.find(turn.cohort, turn.participant, turn.state["list"])
     missing = [exposure for exposure in turn.state["list"] if exposure not in cached]
     loaded = _as_cards(turn, graph, list(Exposure.objects.filter(id__in=missing))) if missing else []
     return [*cached.values(), *loaded]
