@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 register = template.Library()
@@ -12,7 +12,7 @@ _markdown = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 @lru_cache(maxsize=512)
 def _render(text: str) -> SafeString:
-    return mark_safe(_markdown.render(text))
+    return SafeString(_markdown.render(text))
 
 
 @register.filter
