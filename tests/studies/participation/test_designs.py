@@ -1,8 +1,19 @@
 from datetime import timedelta
+from itertools import count
+
+import pytest
 
 from studies.models import Click, Exposure, Passage, Rating
+from studies.participation import joining
 from tests.support.studies import make_cohort
 from tests.support.visitor import joined
+
+
+@pytest.fixture(autouse=True)
+def same_people_every_time(monkeypatch):
+    """A participant's seed comes from their random token, and decides how many trials have evidence."""
+    seeds = count(1)
+    monkeypatch.setattr(joining, "derive_seed", lambda *parts: next(seeds))
 
 
 def test_a_phase_swap_runs_from_consent_to_completion_code(collection, clock):
