@@ -8,7 +8,7 @@ LABELS = {
     "after_click": "After an article is opened",
     "agree": "Button",
     "background": "Earlier readers",
-    "cap": "Most participants",
+    "cap": "Cap on participants",
     "check": "Use as a check",
     "closes": "Recruitment closes",
     "code": "Completion code",
@@ -41,7 +41,25 @@ LABELS = {
     "with_consent": "On the consent page",
 }
 
-_PATHS = {path: f"{style.label} ({path})" for path, style in STYLES.items()}
+# In place of the schema's descriptions, where those speak of YAML values or would only repeat the form's label.
+HELP = {
+    "amount": "How many minutes, days or whatever else ends it.",
+    "background": "They give the first participants someone to cite. The debrief discloses simulated ones.",
+    "cap": "Empty means no limit.",
+    "condition": "A phase with one condition for everyone, such as a run-in, is not analysed.",
+    "control": "The condition to compare the others with.",
+    "finished_code": "Empty gives each person their own.",
+    "kind": "",
+    "learn_from": "",
+    "required": "",
+    "reverse": "Scored from high to low.",
+    "screened_out_code": "",
+    "show": "One that is not shown is still recorded, but never sent to the browser.",
+    "source": "",
+    "task": "Choosing picks one article from each of a series of lists, without opening it.",
+}
+
+_PATHS = {path: f"{style.label} ({path})" if path.isupper() else style.label for path, style in STYLES.items()}
 CHOICES = {
     "after_click": {"refill": "Refill its slot", "rerank": "Rank the list again"},
     "background": {
