@@ -27,10 +27,14 @@ class BulkWrite:
     def _adapt(self, field: "models.Field[Any, Any]", value: Any) -> Any:
         return None if value is None else field.get_db_prep_save(value, self._database)
 
-    def insert(self, rows: Sequence[Sequence[Any]]) -> int:
-        """Skips those that a unique constraint says are there already, and returns how many were new."""
-        marks = ", ".join(["%s"] * len(self.columns))
-        sql = f"INSERT INTO {self.table} ({', '.join(self.columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+    def insert(self, rows: Sequence[Sequence[Any]], **keys: int) -> int:
+        """Skips those that a unique constraint says are there already, and returns how many were new.
+
+        `keys` are further columns, the same in every row, that are known only inside the transaction.
+        """
+        columns = [*self.columns, *map(connection.ops.quote_name, keys)]
+        marks = ", ".join(["%s"] * len(self.columns) + [f"{key:d}" for key in keys.values()])
+        sql = f"INSERT INTO {self.table} ({', '.join(columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING"
         return self._run(sql, rows)
 
     def update(self, rows: Mapping[int, Sequence[Any]]) -> int:

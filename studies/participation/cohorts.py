@@ -3,15 +3,27 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 
 from studies.models import Article, BackgroundClick, Click, Cohort, Collection, PoolEntry, Study
+from studies.newsroom.bulk import BulkWrite
 from studies.newsroom.simulated_log import simulated_log
 from studies.protocol import Protocol, ProtocolError
 
 MAX_BACKGROUND_CLICKS = 100_000  # the latest; every worker replays them when it starts
+
+
+class EarlierClick(NamedTuple):
+    """A BackgroundClick to be. Making the model's instances takes several times as long."""
+
+    reader: str
+    session: str
+    article_id: int
+    time: datetime
+    participant_id: int | None = None
 
 
 def start_cohort(study: Study, kind: str, now: datetime, note: str = "", protocol: Protocol | None = None) -> Cohort:
@@ -23,14 +35,14 @@ def start_cohort(study: Study, kind: str, now: datetime, note: str = "", protoco
     pool = pool_ids(protocol, now)
     background = background_clicks(study, protocol, pool)
     shift = now - background[-1].time if background else timedelta()
+    write = BulkWrite(BackgroundClick, EarlierClick._fields)
+    rows = [write.row(click._asdict() | {"time": click.time + shift}) for click in background]
     with transaction.atomic():
         cohort = Cohort.objects.create(study=study, collection=collection, kind=kind, started_at=now, note=note)
         cohort.versions.create(number=1, design=protocol.as_json(), created_at=now)
         if protocol.pool.size:
             PoolEntry.objects.bulk_create(PoolEntry(cohort=cohort, article_id=article) for article in pool)
-        for click in background:
-            click.cohort, click.time = cohort, click.time + shift
-        BackgroundClick.objects.bulk_create(background)
+        write.insert(rows, cohort_id=cohort.pk)
     return cohort
 
 
@@ -54,8 +66,8 @@ def pool_ids(protocol: Protocol, now: datetime) -> list[int]:
     return list(islice(in_turn, protocol.pool.size))
 
 
-def background_clicks(study: Study, protocol: Protocol, pool: list[int]) -> list[BackgroundClick]:
-    """Unsaved and oldest first. Raises ProtocolError when the named background is not there."""
+def background_clicks(study: Study, protocol: Protocol, pool: list[int]) -> list[EarlierClick]:
+    """Oldest first. Raises ProtocolError when the named background is not there."""
     match protocol.evidence.background:
         case "none":
             return []
@@ -73,22 +85,19 @@ def background_clicks(study: Study, protocol: Protocol, pool: list[int]) -> list
     return sorted(clicks, key=lambda click: click.time)
 
 
-def _simulated(protocol: Protocol, pool: list[int]) -> list[BackgroundClick]:
+def _simulated(protocol: Protocol, pool: list[int]) -> list[EarlierClick]:
     articles = Article.objects.filter(id__in=pool[:1000]).order_by("id").only("category", "locations", "keywords")
     log = simulated_log(list(articles), protocol.evidence.simulated_readers, protocol.seed)
-    return [
-        BackgroundClick(reader=reader, session=session, article_id=article, time=time)
-        for reader, session, article, time in log
-    ]
+    return [EarlierClick(*click) for click in log]
 
 
-def _logged(protocol: Protocol) -> list[BackgroundClick]:
+def _logged(protocol: Protocol) -> list[EarlierClick]:
     logged = Collection.objects.get(name=protocol.collection).logged_clicks.order_by("-time", "-id")
-    rows = logged.values("reader", "session", "article_id", "time")[:MAX_BACKGROUND_CLICKS]
-    return [BackgroundClick(**row) for row in reversed(list(rows))]
+    rows = logged.values_list("reader", "session", "article_id", "time")[:MAX_BACKGROUND_CLICKS]
+    return [EarlierClick(*row) for row in reversed(list(rows))]
 
 
-def _earlier(study: Study, protocol: Protocol) -> list[BackgroundClick]:
+def _earlier(study: Study, protocol: Protocol) -> list[EarlierClick]:
     slug = protocol.evidence.study or study.slug
     source = Study.objects.filter(slug=slug).first()
     # One message for both cases, since a researcher must not learn that another's study exists.
@@ -100,6 +109,6 @@ def _earlier(study: Study, protocol: Protocol) -> list[BackgroundClick]:
         :MAX_BACKGROUND_CLICKS
     ]
     return [
-        BackgroundClick(participant_id=participant, session=str(visit), article_id=article, time=time)
+        EarlierClick("", str(visit), article, time, participant)
         for participant, visit, article, time in reversed(list(rows))
     ]

@@ -7,8 +7,8 @@ from statistics import median_low
 
 from recommender import Graph, Query, rankers
 from studies.lifecycle.preflight.finding import Finding, fault, warning
-from studies.models import Article, BackgroundClick, Collection, Study
-from studies.participation.cohorts import background_clicks, offered_articles, pool_ids
+from studies.models import Article, Collection, Study
+from studies.participation.cohorts import EarlierClick, background_clicks, offered_articles, pool_ids
 from studies.participation.randomness import generator
 from studies.participation.trials import trial_evidence
 from studies.plurals import counted
@@ -94,7 +94,7 @@ def _articles(protocol: Protocol, pool: int, now: datetime) -> Iterator[Finding]
 
 
 def _ranker_limits(
-    protocol: Protocol, condition: Condition, pool: list[int], background: list[BackgroundClick]
+    protocol: Protocol, condition: Condition, pool: list[int], background: list[EarlierClick]
 ) -> Iterator[Finding]:
     """A ranker that outgrew its limit halfway through would stop the study, so the whole run has to fit."""
     info, growing = rankers()[condition.ranker], protocol.evidence.learn_from == "everyone"
@@ -119,7 +119,7 @@ def _trials(
     protocol: Protocol,
     task: PairedRating | StyleRating,
     pool: list[int],
-    background: list[BackgroundClick],
+    background: list[EarlierClick],
     now: datetime,
 ) -> Iterator[Finding]:
     before = protocol.steps[: protocol.steps.index(task)]
@@ -154,7 +154,7 @@ def _rehearse(
     protocol: Protocol,
     task: PairedRating | StyleRating,
     pool: list[int],
-    background: list[BackgroundClick],
+    background: list[EarlierClick],
     reads: int,
     others: int,
     now: datetime,
@@ -186,7 +186,7 @@ def _rehearse(
     return median_low(drawn), min(evidence, key=evidence.__getitem__)
 
 
-def _graph(protocol: Protocol, pool: list[int], background: list[BackgroundClick], now: datetime) -> Graph:
+def _graph(protocol: Protocol, pool: list[int], background: list[EarlierClick], now: datetime) -> Graph:
     graph, offered = Graph(window=protocol.evidence.window), set(pool)
     needed = offered | {click.article_id for click in background}
     articles = Article.objects.filter(collection__name=protocol.collection).values_list("id", "category", "locations")
