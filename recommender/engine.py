@@ -71,7 +71,7 @@ class Recommender:
         by_score: Key = lambda some: values[some].astype(np.float32)  # noqa: E731
 
         ranking: list[tuple[int, Reason | None]] = []
-        if not context.history:
+        if not context.history and not self.ranker.weighs_interests:
             ranking += fill.by_interest(context, free, n, lots, [by_score])
         chosen = best(((values > 0) & free).nonzero()[0], n - len(ranking), [by_score, lots])
         free[chosen] = False

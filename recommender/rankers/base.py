@@ -37,6 +37,8 @@ class Ranker:
     """Whether the contributions of a pick's reasons add up to its score."""
     paths: tuple[str, ...] = ()
     """On the class, the paths that can be chosen; on an instance, those that were."""
+    weighs_interests: ClassVar[bool] = False
+    """Whether the score counts a reader's stated interests. If not, they alone fill a newcomer's list."""
     offline_only: ClassVar[bool] = False
     most_articles: ClassVar[int | None] = None
     most_clicks: ClassVar[int | None] = None

@@ -27,7 +27,7 @@ class Trending(Ranker):
     """Read next, read together, popular now, category, place, keywords and freshness, in one explained sum."""
 
     label = "Trending"
-    additive = True
+    additive = weighs_interests = True
 
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
         super().__init__(graph, paths, options, seed)
