@@ -89,7 +89,7 @@ def _make_ready(staged: Path) -> list[str]:
         Erasure.objects.bulk_create((Erasure(code=code) for code in codes), ignore_conflicts=True)
         delete_due_panel_ids(timezone.now())
         Lease.objects.all().delete()
-        unfinished = Job.objects.filter(state__in=(Job.State.WAITING, Job.State.RUNNING))
+        unfinished = Job.unfinished()
         unfinished.update(state=Job.State.FAILED, message=INTERRUPTED, finished_at=timezone.now())
         return [f"Restored {settings.HOME} ({contents()}). Participants erased again: {erased:,}."]
 

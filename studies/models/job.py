@@ -34,6 +34,10 @@ class Job(models.Model):
     def is_over(self) -> bool:
         return self.state in (Job.State.DONE, Job.State.FAILED)
 
+    @classmethod
+    def unfinished(cls) -> "models.QuerySet[Job]":
+        return cls.objects.filter(state__in=(cls.State.WAITING, cls.State.RUNNING))
+
     def report(self, done: int, total: int) -> None:
         """Raises JobError if the job has been stopped, or deleted with its study."""
         progress = min(done / max(total, 1), 1)

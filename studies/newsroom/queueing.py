@@ -11,9 +11,7 @@ from studies.models import Collection, Feed, Job
 def queue_refresh(feed: Feed, owner: User | None, now: datetime) -> Job:
     with transaction.atomic():
         Feed.objects.filter(pk=feed.pk).update(queued_at=now)  # also the row lock
-        job = Job.objects.filter(
-            kind="refresh-feed", arguments__feed=feed.pk, state__in=[Job.State.WAITING, Job.State.RUNNING]
-        ).first()
+        job = Job.unfinished().filter(kind="refresh-feed", arguments__feed=feed.pk).first()
         if job is None:
             title = f"Refresh the feed {feed}"
             return Job.objects.create(kind="refresh-feed", title=title, arguments={"feed": feed.pk}, owner=owner)

@@ -109,7 +109,7 @@ def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpRespon
 
 def _start_job(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResponse:
     same = {"kind": jobs.KIND, "study": cohort.study, "arguments": {"cohort": cohort.pk, "request": asdict(asked)}}
-    job = Job.objects.filter(**same, state__in=(Job.State.WAITING, Job.State.RUNNING)).first()  # a double click
+    job = Job.unfinished().filter(**same).first()  # a double click
     job = job or Job.objects.create(**same, title=f"Export of {asked.describe(cohort)}", owner=researcher(request))
     return redirect("console:job", job.pk)
 

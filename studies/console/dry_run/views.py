@@ -42,7 +42,7 @@ def dry_run(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_for(request, slug)
     protocol = study.protocol
     form = DryRunForm(protocol, request.POST if request.method == "POST" else None)
-    running = study.jobs.filter(kind="simulate", state__in=(Job.State.WAITING, Job.State.RUNNING)).first()
+    running = Job.unfinished().filter(study=study, kind="simulate").first()
     if form.is_valid() and (running is None or running.arguments == form.cleaned_data):  # the same is a double click
         job = running or study.jobs.create(
             kind="simulate",
@@ -69,7 +69,7 @@ def _summary(cohort: Cohort) -> dict[str, object]:
     figures = {
         "Participants": people["all"],
         "Finished": people["finished"],
-        "Exposures": Exposure.objects.filter(participant__cohort=cohort).count(),
+        "Cards and trials": Exposure.objects.filter(participant__cohort=cohort).count(),
         "Articles opened": cohort.clicks.count(),
         "Ratings": Rating.objects.filter(exposure__participant__cohort=cohort).count(),
     }

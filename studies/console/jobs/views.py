@@ -21,7 +21,7 @@ def job(request: HttpRequest, pk: str) -> HttpResponse:
     # Someone who has left a study's team no longer sees its jobs, even those that they started.
     theirs = Q(study__in=Study.visible_to(user)) | Q(study=None, owner=user)
     found = get_object_or_404(Job.objects.all() if user.is_superuser else Job.objects.filter(theirs), pk=pk)
-    unfinished = Job.objects.filter(state__in=(Job.State.WAITING, Job.State.RUNNING))
+    unfinished = Job.unfinished()
     if request.method == "POST":
         unfinished.filter(pk=pk).update(state=Job.State.FAILED, message=STOPPED, finished_at=timezone.now())
         return redirect("console:job", pk)

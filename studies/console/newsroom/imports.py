@@ -95,7 +95,7 @@ def click_log(request: HttpRequest, collection: int) -> HttpResponse:
 
 def _start(request: HttpRequest, kind: str, title: str, arguments: dict[str, Any]) -> HttpResponse:
     """A double click leads to the job that the first one started."""
-    under_way = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING], owner=researcher(request))
+    under_way = Job.unfinished().filter(owner=researcher(request))
     job = under_way.filter(arguments__upload=arguments["upload"]).first() or Job.objects.create(
         kind=kind, title=title, arguments=arguments, owner=researcher(request)
     )
