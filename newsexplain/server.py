@@ -25,6 +25,12 @@ THREADS = 3  # more only queue for the interpreter and for SQLite's one writer
 MOST_DEFAULT_WORKERS = 4
 GRACE_SECONDS = 10
 RUNNER_NICENESS = 5  # much lower, and it would be starved while it holds a lock that participants wait for
+WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # so that a graph rebuilt by another thread reuses the old one's memory
+    "NUMPY_MADVISE_HUGEPAGE": "0",  # or a large table's unwritten rows take memory too
+}
 
 
 def default_workers() -> int:
@@ -49,8 +55,8 @@ def serve(host: str, port: int, workers: int, on_ready: Callable[[str], object])
     address = ip_address(free_address(host, port))
     if not (address.is_loopback or settings.PUBLIC_URL):
         os.environ.setdefault("NEWSEXPLAIN_HOSTS", "*")  # opened to a network that may know it by any name
-    for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(threads, "1")
+    for name, value in WORKER_ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
     local = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
     url = settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
     connections.close_all()

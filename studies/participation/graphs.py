@@ -1,5 +1,6 @@
 """Each worker's in-memory graph of a cohort, caught up from the database before every use."""
 
+import gc
 import threading
 from array import array
 from collections import defaultdict
@@ -169,7 +170,9 @@ def graph_of(cohort: Cohort) -> Iterator[CohortGraph]:
         # Held aside, so that a catch-up that fails halfway leaves no half-updated graph behind.
         graph, holder.graph = holder.graph, None
         if graph is None or graph.epoch < cohort.epoch:
-            del graph
+            if graph:
+                del graph
+                gc.collect()  # it has cycles, and would otherwise stay beside the new one
             graph = CohortGraph(cohort)
         graph.catch_up(cohort)
         holder.graph = graph
