@@ -123,7 +123,7 @@ class Wait(Timed):
 
     kind: Literal["wait"] = "wait"
     ends_by: Literal["minutes", "hours", "days", "date", "readers", "researcher"] = Field(
-        "hours", description="Readers waits until so many have finished the phase before, unless there is a background."
+        "hours", description="A wait for readers counts those who finished the phase before. A background skips it."
     )
     code: Line = amendable("", description="A completion code for the wave that ends here.")
 

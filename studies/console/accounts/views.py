@@ -6,7 +6,7 @@ from django.urls import reverse_lazy
 
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {
-        "invalid_login": "That user name and password do not match an active account. Capital letters matter in both."
+        "invalid_login": "That username and password do not match an active account. Capital letters matter in both."
     }
 
 

@@ -57,7 +57,7 @@ def item_summary(item: Item) -> str:
 
 
 def condition_summary(condition: Condition) -> str:
-    ranker = f"ranked by {condition.ranker}"
+    ranker = f"ranked by {recommender.rankers()[condition.ranker].label}"
     if condition.show == "none":
         return _joined("No explanation", ranker)
     look = f"{choice_label('show', condition.show)} {choice_label('placement', condition.placement).lower()}"

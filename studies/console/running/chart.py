@@ -6,6 +6,14 @@ from typing import Any
 from studies.lifecycle.monitoring.activity import INTERVALS, Activity
 
 JOINED, FINISHED, OPENED, GRID = "#14394d", "#2a8a5c", "#6f97ad", "#ece8dd"
+# Plotly would put the month first, unlike the rest of the console. The ranges are milliseconds between ticks.
+DAY_FIRST = {
+    "hoverformat": "%-d %b, %H:%M",
+    "tickformatstops": [
+        {"dtickrange": [60_000, 43_200_000], "value": "%H:%M\n%-d %b %Y"},
+        {"dtickrange": [86_400_000, None], "value": "%-d %b\n%Y"},
+    ],
+}
 
 
 def activity_chart(activity: Activity | None) -> dict[str, Any] | None:
@@ -32,7 +40,8 @@ def activity_chart(activity: Activity | None) -> dict[str, Any] | None:
         "hovermode": "x unified",
         "hoverlabel": {"bgcolor": "#fff"},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False},
-        "xaxis": {"type": "date", "showgrid": False, "automargin": True, "fixedrange": True, "tickangle": 0},
+        "xaxis": {"type": "date", "showgrid": False, "automargin": True, "fixedrange": True, "tickangle": 0}
+        | DAY_FIRST,
         "yaxis": _count_axis("People so far", sum(activity.joined)),
     }
     label = f"Over time, {sum(activity.joined):,} joined and {sum(activity.finished):,} finished."

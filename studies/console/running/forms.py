@@ -39,7 +39,7 @@ class SearchForm(forms.Form):
 
 class ColleagueForm(forms.Form):
     user = forms.CharField(
-        label="Add a colleague by user name",
+        label="Add a colleague by username",
         max_length=150,
         widget=forms.TextInput(attrs={"autocapitalize": "none", "autocomplete": "off"}),
     )

@@ -32,7 +32,7 @@ def monitor(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_for(request, slug)
     cohort = cohort_for(request, study)
     if cohort is None:
-        return show(request, "monitor", study, "monitor", pilot=study.cohort(Cohort.Kind.PILOT))
+        return show(request, "monitor", study, "monitor")
     return show(request, "monitor", study, "monitor", chart=activity_chart(activity(cohort)), **_overview(cohort))
 
 

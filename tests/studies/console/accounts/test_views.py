@@ -38,3 +38,9 @@ def test_changing_the_password_needs_the_old_one_and_keeps_this_browser_signed_i
     assert "is changed" in text(client.post("/console/account/", {"old_password": PASSWORD, **new}, follow=True))
     account.refresh_from_db()
     assert account.check_password("another long phrase")
+
+
+def test_a_missing_page_leads_back_to_the_console_only_from_the_console(client, account):
+    client.force_login(account)
+    assert "Back to your studies" in client.get("/console/studies/absent/").text
+    assert "Back to your studies" not in client.get("/s/absent/").text

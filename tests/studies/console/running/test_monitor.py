@@ -21,7 +21,7 @@ def codes(response):
 def test_a_pilots_people_appear_only_when_asked_for(console, owner):
     pilot = start_cohort(make_study(owner=owner), "pilot", timezone.now())
     code = person(pilot).code
-    assert "Monitor the pilot" in text(console.get(MONITOR))
+    assert "Show the pilot" in text(console.get(MONITOR))
     start_cohort(pilot.study, "real", timezone.now())
     assert codes(console.get(f"{MONITOR}participants/")) == []
     assert codes(console.get(f"{MONITOR}participants/?cohort={pilot.pk}")) == [code]
