@@ -22,7 +22,7 @@ STYLES = {
     "ASA": Style(gettext_noop("Read together"), ORANGE),
     "ACA": Style(gettext_noop("Same topic"), GREEN),
     "ALA": Style(gettext_noop("Same place"), PINK),
-    "UAUA": Style(gettext_noop("Readers like you"), BLUE),
+    "UAUA": Style(gettext_noop("Readers like you"), SKY),
     "UCUA": Style(gettext_noop("Readers of your topics"), GREEN),
     "ULUA": Style(gettext_noop("Readers of your places"), PINK),
     "SASA": Style(gettext_noop("Visits like yours"), ORANGE),

@@ -135,7 +135,7 @@ def favourite_headline(task: Favourites) -> Headline:
     best = max((path for path in task.paths if path.favourite), key=lambda path: path.mean.estimate or 0)
     span = f", 95% interval {interval(best.mean)}" if best.mean.low is not None else ""
     rating = f"{decimal(best.mean.estimate)} of {task.points}{span}"
-    sentence = f"“{style_of(best.path).label}” ({best.path}) was rated highest ({rating})"
+    sentence = f"{_named(best)} ({best.path}) was rated highest ({rating})"
     details, figures = [], []
     for strategy, members in groupby(task.paths, lambda path: path.strategy):
         paths = list(members)
@@ -144,17 +144,19 @@ def favourite_headline(task: Favourites) -> Headline:
             if favourite is best:
                 sentence += f"{lead} in its strategy." if lead else "."
             else:
-                details.append(
-                    f"Among the {strategy.lower()} explanations, {path_label(favourite.path)} came first{lead}."
-                )
-            mean = f"{style_of(favourite.path).label}: {decimal(favourite.mean.estimate)} of {task.points}"
-            figures.append(Figure(f"{strategy} favourite", favourite.path, mean))
+                details.append(f"Among the {strategy.lower()} explanations, {_named(favourite)} came first{lead}.")
+            mean = f"{favourite.path}: {decimal(favourite.mean.estimate)} of {task.points}"
+            figures.append(Figure(f"{strategy} favourite", style_of(favourite.path).label, mean))
     return Headline(sentence, [" ".join(details)] if details else [], [*figures, people])
 
 
+def _named(path: PathRating) -> str:
+    return f"“{style_of(path.path).label}”"
+
+
 def _lead(rivals: list[PathRating]) -> str:
-    beaten = [path.path for path in rivals if path.behind and path.behind.significant and (path.behind.t or 0) > 0]
-    close = [path.path for path in rivals if path.path not in beaten]
+    beaten = [_named(path) for path in rivals if path.behind and path.behind.significant and (path.behind.t or 0) > 0]
+    close = [_named(path) for path in rivals if _named(path) not in beaten]
     if beaten:
         return f", clearly ahead of {listed(beaten)}{f' but not of {listed(close)}' if close else ''}"
     return f", but not clearly ahead of {' or '.join(close)}" if close else ""
