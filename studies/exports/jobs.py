@@ -1,6 +1,7 @@
 """A large export as a job. Its file is kept for a day, and only until anyone in it is erased."""
 
 import shutil
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def run(job: Job) -> None:
     cohort, request = subject_of(job)
     if cohort is None:
         raise JobError("This data has been deleted or replaced since the export was asked for.")
-    path = _path(job, cohort, request)  # before the snapshot, so that an erasure during the export counts too
+    path = _paths([job], cohort)[job]  # before the snapshot, so that an erasure during the export counts too
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         rows = export(cohort, request, path, job.report)
@@ -39,11 +40,15 @@ def subject_of(job: Job) -> tuple[Cohort | None, Request]:
 
 def file_of(job: Job, now: datetime) -> Path | None:
     """The finished file, if it may still be given out."""
-    cohort, request = subject_of(job)
-    if cohort is None or job.state != Job.State.DONE or not job.finished_at or now - job.finished_at > LIFETIME:
-        return None
-    path = _path(job, cohort, request)
-    return path if path.is_file() else None
+    cohort, _ = subject_of(job)
+    return files_of([job], cohort, now).get(job) if cohort else None
+
+
+def files_of(jobs: Iterable[Job], cohort: Cohort, now: datetime) -> dict[Job, Path]:
+    fresh = (
+        job for job in jobs if job.state == Job.State.DONE and job.finished_at and now - job.finished_at <= LIFETIME
+    )
+    return {job: path for job, path in _paths(fresh, cohort).items() if path.is_file()}
 
 
 def delete_stale_files(now: datetime) -> None:
@@ -58,7 +63,9 @@ def _store() -> Path:
     return Path(settings.HOME, "exports")
 
 
-def _path(job: Job, cohort: Cohort, request: Request) -> Path:
+def _paths(jobs: Iterable[Job], cohort: Cohort) -> dict[Job, Path]:
     """An erasure changes the path, whether it is of a participant or of a background reader who could be cited."""
-    background = cohort.background.exclude(participant=None).count()
-    return _store() / f"{job.pk}-{cohort.pk}-{cohort.erasures}-{background}" / request.filename(cohort)
+    edition = f"{cohort.pk}-{cohort.erasures}-{cohort.background.exclude(participant=None).count()}"
+    return {
+        job: _store() / f"{job.pk}-{edition}" / Request(**job.arguments["request"]).filename(cohort) for job in jobs
+    }

@@ -86,11 +86,12 @@ def _overview(
     if cohort:
         now = timezone.now()
         recent = study.jobs.filter(kind=jobs.KIND, arguments__cohort=cohort.pk, created_at__gt=now - 2 * jobs.LIFETIME)
+        files = jobs.files_of(recent, cohort, now)
         context |= {
             "formats": FORMATS,
             "tables": tables_of(cohort.protocol).values(),
             "form": TableForm(cohort.protocol, given or {}),
-            "prepared": [job for job in recent.order_by("-id") if not job.is_over or jobs.file_of(job, now)],
+            "prepared": [job for job in recent.order_by("-id") if not job.is_over or job in files],
         }
     with timezone.override((cohort or study).protocol.time_zone):
         return render(request, "console/downloads/export.html", context, status=status)
