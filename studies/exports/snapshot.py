@@ -13,7 +13,7 @@ from django.utils import timezone
 from studies.models import Click, Cohort, Exposure, Participant
 from studies.protocol import Protocol
 
-BATCH_ROWS = 10_000
+BATCH_ROWS, BATCH_ROWS_OF_LONG_TEXTS = 10_000, 500
 
 
 class ExportError(Exception):
@@ -33,12 +33,12 @@ class Snapshot:
         self.protocols = {number: cohort.protocol_at(number) for number in range(1, latest + 1)}
         self.protocol: Protocol = self.protocols[latest]
 
-    def batches(self, query: "QuerySet[Any, Any]") -> Iterator[list[tuple[Any, ...]]]:
+    def batches(self, query: "QuerySet[Any, Any]", long_texts: bool = False) -> Iterator[list[tuple[Any, ...]]]:
         """A values_list's rows as the driver gives them, without Django's conversion of each value."""
         sql, parameters = self._compiled(query)
         with self._reader.chunked_cursor() as cursor:
             cursor.execute(sql, parameters)
-            while batch := cursor.fetchmany(BATCH_ROWS):
+            while batch := cursor.fetchmany(BATCH_ROWS_OF_LONG_TEXTS if long_texts else BATCH_ROWS):
                 yield batch
 
     def rows(self, query: "QuerySet[Any, Any]") -> list[tuple[Any, ...]]:

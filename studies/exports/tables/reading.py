@@ -38,7 +38,8 @@ def batches(snapshot: Snapshot, table: Table, columns: Sequence[Column]) -> Iter
         }
         return pd.DataFrame(typed, copy=False)
 
-    found = snapshot.batches(table.rows(snapshot.cohort).values_list(*selected))
+    has_bodies = any(column.name == "body" for column in columns)
+    found = snapshot.batches(table.rows(snapshot.cohort).values_list(*selected), long_texts=has_bodies)
     yield convert(next(found, []))
     yield from map(convert, found)
 
