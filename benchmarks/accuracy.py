@@ -1,14 +1,14 @@
-"""Next-click accuracy on the Globo reference hours: python benchmarks/accuracy.py CLICKS.zip [METHOD ...]
+"""Next-click accuracy on the Globo reference hours: python -m benchmarks.accuracy CLICKS.zip [METHOD ...]
 
 Unlike `evaluate`, it predicts a fixed set of clicks, and counts a return to an article read earlier as a miss.
 """
 
-import argparse
 import time
 from datetime import timedelta
 
 import numpy as np
 
+from benchmarks.harness import parser
 from recommender import Graph, Query, Recommender
 from recommender.logs import Log, read_log
 
@@ -41,13 +41,13 @@ def replay(log: Log, methods: list[str], hours: tuple[float, float], tenth: int 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("log")
-    parser.add_argument("methods", nargs="*", default=["trending"])
-    parser.add_argument("--hours", type=float, nargs=2, default=(60, 63))
-    parser.add_argument("--all-sessions", action="store_true", help="not only those with session_id // 7 %% 10 == 0")
-    options = parser.parse_args()
-    replay(read_log(options.log), options.methods, options.hours, None if options.all_sessions else 0)
+    options = parser(__doc__)
+    options.add_argument("log")
+    options.add_argument("methods", nargs="*", default=["trending"])
+    options.add_argument("--hours", type=float, nargs=2, default=(60, 63))
+    options.add_argument("--all-sessions", action="store_true", help="not only those with session_id // 7 %% 10 == 0")
+    given = options.parse_args()
+    replay(read_log(given.log), given.methods, given.hours, None if given.all_sessions else 0)
     print(f"{time.process_time():.0f} s of CPU time")
 
 

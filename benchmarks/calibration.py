@@ -1,15 +1,11 @@
 """Checks the statistics: published values, false positives, coverage and power.
 
-    python benchmarks/calibration.py [--published FOLDER] [--studies 1000]
-    python benchmarks/calibration.py --live 100
+    python -m benchmarks.calibration [--published FOLDER] [--studies 1000]
+    python -m benchmarks.calibration --live 100
 
 FOLDER holds senn_pef.csv and r_sleep.csv. --live runs the real simulator, with the ranker's feedback in the loop.
 """
 
-import argparse
-import os
-import sys
-import tempfile
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -17,16 +13,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
-
-from studies.analysis import analyze, crossover, one_sample  # noqa: E402
-from studies.analysis.comparison import Comparison, Lift, compare_all  # noqa: E402
-from studies.analysis.contrasts import contrasts_of, measured_periods  # noqa: E402
-from studies.analysis.estimates import Estimate  # noqa: E402
-from studies.analysis.power import Assumptions, plan_from_assumptions  # noqa: E402
-from studies.analysis.synthetic import Readers, draw_counts  # noqa: E402
-from studies.protocol import Protocol, from_design  # noqa: E402
+from benchmarks.harness import DEMO_ARTICLES, create_database, parser
+from studies.analysis import analyze, crossover, one_sample
+from studies.analysis.comparison import Comparison, Lift, compare_all
+from studies.analysis.contrasts import contrasts_of, measured_periods
+from studies.analysis.estimates import Estimate
+from studies.analysis.power import Assumptions, plan_from_assumptions
+from studies.analysis.synthetic import Readers, draw_counts
+from studies.lifecycle.results import load
+from studies.models import Study
+from studies.protocol import Protocol, from_design
+from studies.simulation import simulate
 
 LIFT = 0.3
 READERS = Readers(articles=7, spread=0.7, lift=0, dropout=0.2)
@@ -103,20 +100,8 @@ def power(studies: int) -> None:
         print(f"{name:13} {lift:4.0%} {n:9} {plan.power(n):14.1%} {simulated:16.1%}")
 
 
-def live(studies: int, home: str) -> None:
-    os.environ.update(NEWSEXPLAIN_HOME=home, DJANGO_SETTINGS_MODULE="newsexplain.settings")
-    os.environ.pop("DATABASE_URL", None)
-    import django
-    from django.core.management import call_command
-
-    django.setup()
-    call_command("migrate", verbosity=0)
-    for articles in sorted((ROOT / "newsexplain/demo/articles").glob("*.jsonl")):
-        call_command("import_articles", str(articles), collection="news", stdout=sys.stderr)
-    from studies.lifecycle.results import load
-    from studies.models import Study
-    from studies.simulation import simulate
-
+def live(studies: int) -> None:
+    create_database(*DEMO_ARTICLES)
     tally = defaultdict(list)
     for seed in range(studies):
         protocol = from_design("phase-swap-short", slug=f"live-{seed}", collection="news", seed=seed)
@@ -135,19 +120,18 @@ def live(studies: int, home: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--published", type=Path, metavar="FOLDER")
-    parser.add_argument("--studies", type=int, default=1000)
-    parser.add_argument("--live", type=int, default=0, metavar="STUDIES")
-    options = parser.parse_args()
-    if options.live:
-        with tempfile.TemporaryDirectory() as home:
-            live(options.live, home)
+    options = parser(__doc__)
+    options.add_argument("--published", type=Path, metavar="FOLDER")
+    options.add_argument("--studies", type=int, default=1000)
+    options.add_argument("--live", type=int, default=0, metavar="STUDIES")
+    given = options.parse_args()
+    if given.live:
+        live(given.live)
         return
-    if options.published:
-        published(options.published)
-    calibration(options.studies)
-    power(options.studies)
+    if given.published:
+        published(given.published)
+    calibration(given.studies)
+    power(given.studies)
 
 
 if __name__ == "__main__":

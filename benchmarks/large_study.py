@@ -1,27 +1,20 @@
-"""Times the export of a study with a million exposures, and provides that study to other benchmarks.
+"""A made-up study of any size, filled in bulk for the other benchmarks."""
 
-    python benchmarks/large_study.py [--home FOLDER] [--exposures N] [--format F]
-
-Given a home that already has a study, `--slug` names the one to export, with `--real` for its real data.
-"""
-
-import argparse
 import json
-import os
 import random
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from studies.models import Cohort, Collection, Participant
+from django.core.management.color import no_style
+from django.db import connection, transaction
 
-ROOT = Path(__file__).resolve().parent.parent
+from studies.models import Article, Assignment, Cohort, Collection, Exposure, Participant, Passage, Study
+from studies.participation.assignment import group_at
+from studies.participation.cohorts import start_cohort
+from studies.protocol import from_design
+from studies.protocol.steps import Questionnaire, Reading
+
 CARDS = 10
 PHASE = timedelta(days=9)
 NOTE = "Filled in bulk for a benchmark."
@@ -39,36 +32,27 @@ def fill(
     exposures: int = 1_000_000,
     participants: int = 2_000,
     articles: int = 2_000,
-    kind: str = "simulated",
     **design: Any,
-) -> "Cohort":
-    """A phase swap that everyone has finished, in an open cohort with its own collection. Django must be set up.
+) -> Cohort:
+    """A phase swap that everyone has finished, in an open cohort with its own collection.
 
     Rows go in as they would arrive, with participants interleaved. About one card in ten is clicked, and every other
     click is rated. `design` replaces parts of the protocol.
     """
-    from django.db import transaction
-
-    from studies.models import Study
-    from studies.participation.cohorts import start_cohort
-    from studies.protocol import from_design
-
     draw, start = random.Random(0), datetime.now(UTC) - 2 * PHASE - timedelta(hours=1)
     lists = max(exposures // participants // CARDS, 2)
     with transaction.atomic():
         collection = _collection(slug, max(articles, lists * CARDS), start, draw)
         protocol = from_design("phase-swap", slug=slug, collection=collection.name, **{"seed": 1, **design})
         study = Study.objects.create(slug=slug, design=protocol.as_json())
-        cohort = start_cohort(study, kind, start, NOTE)
+        cohort = start_cohort(study, Cohort.Kind.REAL, start, NOTE)
         people = _people(cohort, participants)
         _events(cohort, people, lists, draw)
         _answers(cohort, people, draw)
     return cohort
 
 
-def _collection(name: str, size: int, newest: datetime, draw: random.Random) -> "Collection":
-    from studies.models import Article, Collection
-
+def _collection(name: str, size: int, newest: datetime, draw: random.Random) -> Collection:
     collection = Collection.objects.create(name=name, notice=NOTE)
     words = [f"word{number}" for number in range(20_000)]
     Article.objects.bulk_create(
@@ -95,11 +79,7 @@ def _title(number: int) -> str:
     return f"Made-up story {number} from the café by the harbour, for timing only"
 
 
-def _people(cohort: "Cohort", count: int) -> "list[Participant]":
-    from studies.models import Assignment, Participant, Passage
-    from studies.participation.assignment import group_at
-    from studies.protocol.steps import Reading
-
+def _people(cohort: Cohort, count: int) -> list[Participant]:
     protocol, start = cohort.protocol, cohort.started_at
     end = start + 2 * PHASE
     times = {"joined_at": start, "exposed_at": start, "ended_at": end, "last_seen_at": end, "step_started_at": end}
@@ -135,12 +115,7 @@ def _people(cohort: "Cohort", count: int) -> "list[Participant]":
     return people
 
 
-def _events(cohort: "Cohort", people: "list[Participant]", lists: int, draw: random.Random) -> None:
-    from django.core.management.color import no_style
-    from django.db import connection
-
-    from studies.models import Exposure
-
+def _events(cohort: Cohort, people: list[Participant], lists: int, draw: random.Random) -> None:
     articles = list(cohort.collection.articles.order_by("id").values_list("id", flat=True))
     orders = {group.name: group.order for group in cohort.protocol.groups}
     firsts = [draw.randrange(len(articles)) for _ in people]
@@ -184,9 +159,7 @@ def _events(cohort: "Cohort", people: "list[Participant]", lists: int, draw: ran
         connection.cursor().execute(statement)
 
 
-def _answers(cohort: "Cohort", people: "list[Participant]", draw: random.Random) -> None:
-    from studies.protocol.steps import Questionnaire
-
+def _answers(cohort: Cohort, people: list[Participant], draw: random.Random) -> None:
     protocol, now, rows = cohort.protocol, f"{cohort.started_at:%Y-%m-%d %H:%M:%S}", []
     for person in people:
         for step in protocol.steps_of(Questionnaire):
@@ -200,59 +173,6 @@ def _answers(cohort: "Cohort", people: "list[Participant]", draw: random.Random)
 
 def _insert(model: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
     """Ten times quicker than bulk_create."""
-    from django.db import connection
-
     names = [f'"{name}"' for name in columns.split()]
     marks = ", ".join(["%s"] * len(names))
     connection.cursor().executemany(f"INSERT INTO studies_{model} ({', '.join(names)}) VALUES ({marks})", rows)
-
-
-def _time_export(arguments: list[str], out: Path) -> None:
-    """Runs the command as a researcher would, and meanwhile times small writes like a participant's."""
-    import psutil
-    from django.db.models import F
-
-    from studies.models import Cohort
-
-    started, slowest, peak, cpu = time.perf_counter(), 0.0, 0, 0.0
-    command = psutil.Popen(
-        [sys.executable, ROOT / "manage.py", "export_study", *arguments, "--out", out], stdout=subprocess.DEVNULL
-    )
-    while command.poll() is None:
-        peak, cpu = max(peak, command.memory_info().rss), sum(command.cpu_times()[:2])
-        before = time.perf_counter()
-        Cohort.objects.update(refusals=F("refusals"))
-        slowest = max(slowest, time.perf_counter() - before)
-        time.sleep(0.02)
-    if command.returncode:
-        raise SystemExit("the export failed")
-    size = sum(file.stat().st_size for file in out.iterdir())
-    print(f"export: {time.perf_counter() - started:.1f} s ({cpu:.1f} s of CPU), peak memory {peak / 1e6:.0f} MB")
-    print(f"file: {size / 1e6:.0f} MB; slowest write meanwhile: {slowest * 1000:.0f} ms")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--home", help="kept, so that a second run need not fill it")
-    parser.add_argument("--slug", default="large")
-    parser.add_argument("--real", action="store_true")
-    parser.add_argument("--exposures", type=int, default=1_000_000)
-    parser.add_argument("--format", default="csv")
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as out:
-        os.environ.update(NEWSEXPLAIN_HOME=given.home or home, DJANGO_SETTINGS_MODULE="newsexplain.settings")
-        sys.path.insert(0, str(ROOT))
-        import django
-        from django.core.management import call_command
-
-        django.setup()
-        call_command("migrate", verbosity=0)
-        from studies.models import Study
-
-        if not given.real and not Study.objects.filter(slug=given.slug).exists():
-            fill(given.slug, exposures=given.exposures)
-        _time_export([given.slug, "--format", given.format, *([] if given.real else ["--simulated"])], Path(out))
-
-
-if __name__ == "__main__":
-    main()

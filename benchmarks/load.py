@@ -6,13 +6,10 @@ FOLDER is a writable copy of an oTree load harness whose run.py prints one line 
 empty PostgreSQL database, that is used in place of SQLite.
 """
 
-import argparse
 import asyncio
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
@@ -20,10 +17,15 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-import django
 import uvloop
+from django.utils import timezone
 
 from benchmarks.crowd import Reader, Step, everyone, keep_going
+from benchmarks.harness import DEMO_ARTICLES, create_database, parser, server
+from benchmarks.large_study import fill
+from studies.models import Click, Participant, Rating, Study
+from studies.participation.cohorts import start_cohort
+from studies.protocol import from_design
 
 SECONDS = 10
 SCALE = {"question": "How good?", "labels": ["1", "2", "3", "4", "5"]}
@@ -40,25 +42,16 @@ BACKGROUND = {"background": "simulated", "simulated_readers": 500}
 
 
 def open_study(slug: str, design: str, **changes: Any) -> None:
-    from django.utils import timezone
-
-    from studies.models import Study
-    from studies.participation.cohorts import start_cohort
-    from studies.protocol import from_design
-
     protocol = from_design(design, slug=slug, collection="news", evidence=BACKGROUND, **changes)
     start_cohort(Study.objects.create(slug=slug, design=protocol.as_json()), "real", timezone.now())
 
 
 @asynccontextmanager
 async def crowd(slug: str, size: int) -> AsyncIterator[tuple[Any, list[Reader]]]:
-    from tests.support.server import Server
-
-    database = {name: value for name, value in os.environ.items() if name == "DATABASE_URL"}
-    with Server(Path(os.environ["NEWSEXPLAIN_HOME"]), **database) as server:
-        readers = [Reader(server.url, slug) for _ in range(size)]
+    with server() as running:
+        readers = [Reader(running.url, slug) for _ in range(size)]
         try:
-            yield server, readers
+            yield running, readers
         finally:
             await asyncio.gather(*(reader.session.close() for reader in readers))
 
@@ -66,19 +59,17 @@ async def crowd(slug: str, size: int) -> AsyncIterator[tuple[Any, list[Reader]]]
 async def measure(
     slug: str, step: Step, size: int = 200, seconds: float = SECONDS, think: float = 0, reads_first: int = 0
 ) -> dict[str, Any]:
-    from studies.models import Click, Rating
-
-    async with crowd(slug, size) as (server, readers):
+    async with crowd(slug, size) as (running, readers):
         started = time.perf_counter()
         await everyone(readers[:8], Reader.join)
         first_list = time.perf_counter() - started
         await everyone(readers[8:], Reader.join)
         for _ in range(reads_first):
             await everyone(readers, Reader.read)
-        cpu = sum(sum(process.cpu_times()[:2]) for process in server.family)
+        cpu = sum(sum(process.cpu_times()[:2]) for process in running.family)
         outcome = await keep_going(readers, step, seconds, think)
-        cpu = sum(sum(process.cpu_times()[:2]) for process in server.family) - cpu
-        memory = max(process.memory_info().rss for process in server.family)
+        cpu = sum(sum(process.cpu_times()[:2]) for process in running.family) - cpu
+        memory = max(process.memory_info().rss for process in running.family)
     stored = set(Click.objects.filter(cohort__study__slug=slug).values_list("exposure_id", flat=True))
     ratings = Rating.objects.filter(exposure__participant__cohort__study__slug=slug).exclude(kind="article").count()
     lost = sum(click not in stored for reader in readers for click in reader.clicked)
@@ -104,9 +95,7 @@ async def reading() -> dict[str, Any]:
 
 async def large() -> dict[str, Any]:
     """The readers join the very study that holds the million exposures, so its clicks are in their graph."""
-    from benchmarks.large_study import fill
-
-    fill("large", articles=50_000, kind="real", **READING)
+    fill("large", articles=50_000, **READING)
     return await measure("large", Reader.read)
 
 
@@ -116,8 +105,6 @@ async def thinking() -> dict[str, Any]:
 
 
 async def joining() -> dict[str, Any]:
-    from studies.models import Participant
-
     open_study("joining", "phase-swap", **READING)
     async with crowd("joining", 500) as (_, readers):
         started = time.perf_counter()
@@ -131,33 +118,23 @@ SCENARIOS = {scenario.__name__: scenario for scenario in (rating, reading, joini
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(SCENARIOS))
-    parser.add_argument("--articles", type=Path, help="a file of articles, in place of the demo's")
-    parser.add_argument("--otree", type=Path)
-    parser.add_argument("--otree-venv", type=Path)
-    given = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(SCENARIOS))
+    options.add_argument("--articles", type=Path, help="a file of articles, in place of the demo's")
+    options.add_argument("--otree", type=Path)
+    options.add_argument("--otree-venv", type=Path)
+    given = options.parse_args()
     peer = {}
     if given.otree:
         command = [sys.executable, given.otree / "run.py", "--users", "200", "--otree-venv", given.otree_venv]
         peer = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
         print("otree", json.dumps(peer))
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(
-            NEWSEXPLAIN_HOME=home, DJANGO_SETTINGS_MODULE="newsexplain.settings", DJANGO_ALLOW_ASYNC_UNSAFE="true"
-        )
-        django.setup()
-        from django.core.management import call_command
-
-        call_command("migrate", verbosity=0)
-        demo = sorted((Path(__file__).parents[1] / "newsexplain/demo/articles").glob("*.jsonl"))
-        for articles in [given.articles] if given.articles else demo:
-            call_command("import_articles", articles, "--collection", "news", stdout=sys.stderr)
-        for name in given.scenarios or SCENARIOS:
-            result = uvloop.run(SCENARIOS[name]())
-            if peer and name in ("rating", "reading", "large"):
-                result["times_otree"] = round(result["steps_s"] / peer["steps_s"], 2)
-            print(name, json.dumps(result), flush=True)
+    create_database(*([given.articles] if given.articles else DEMO_ARTICLES))
+    for name in given.scenarios or SCENARIOS:
+        result = uvloop.run(SCENARIOS[name]())
+        if peer and name in ("rating", "reading", "large"):
+            result["times_otree"] = round(result["steps_s"] / peer["steps_s"], 2)
+        print(name, json.dumps(result), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
-"""Time the recommender on a click log: python benchmarks/recommender_speed.py GLOBO_FOLDER
+"""Time the recommender on a click log: python -m benchmarks.recommender_speed GLOBO_FOLDER
 
 The first 72 hours pass through a graph with a 24-hour window, so it ends up holding hours 48 to 72. After each of the
 last clicks, a ranker is asked for that reader's top 10 with reasons; the rankers take turns of 100 clicks.
 Times are CPU time on one core.
 """
 
-import argparse
 import random
 import time
 from collections import defaultdict
@@ -18,6 +17,7 @@ import numpy as np
 import psutil
 from scipy import sparse
 
+from benchmarks.harness import parser
 from recommender import Graph, Query, Recommender, TooLarge, rankers
 from recommender.logs import read_log
 from recommender.metapaths import ansn, from_node
@@ -132,11 +132,11 @@ def report_study(readers, articles, clicks, start):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("log", type=Path)
-    parser.add_argument("--queries", type=int, default=1000)
-    parser.add_argument("--others", action="store_true", help="also time the rankers that have no target")
-    arguments = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("log", type=Path)
+    options.add_argument("--queries", type=int, default=1000)
+    options.add_argument("--others", action="store_true", help="also time the rankers that have no target")
+    arguments = options.parse_args()
     log = read_log(arguments.log)
     clicks = list(log)
     start = clicks[0][3]

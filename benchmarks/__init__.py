@@ -1,0 +1,14 @@
+"""Run each as `python -m benchmarks.NAME`. Importing this package sets Django up on a home that is thrown away."""
+
+import os
+import tempfile
+
+import django
+
+_home = tempfile.TemporaryDirectory(prefix="newsexplain-benchmark-")
+os.environ.update(
+    NEWSEXPLAIN_HOME=_home.name,
+    DJANGO_SETTINGS_MODULE="newsexplain.settings",
+    DJANGO_ALLOW_ASYNC_UNSAFE="true",  # `load` audits the database from its event loop
+)
+django.setup()
