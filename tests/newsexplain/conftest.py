@@ -1,7 +1,7 @@
-import shutil
-
 import pytest
 from django.db import connection
+
+from newsexplain.backups.databases import copy_to_file
 
 
 @pytest.fixture
@@ -12,8 +12,9 @@ def own_home(settings, tmp_path, transactional_db):
     home.mkdir()
     usual = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite":
+        copy_to_file(home / "db.sqlite3")  # a plain copy would miss what a live server keeps in the write-ahead log
         connection.close()
-        connection.settings_dict["NAME"] = shutil.copy(usual, home / "db.sqlite3")
+        connection.settings_dict["NAME"] = home / "db.sqlite3"
     yield home
     connection.close()
     connection.settings_dict["NAME"] = usual
