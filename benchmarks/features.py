@@ -1,4 +1,4 @@
-"""Times every command, console page and admin list, at the usual size and at ten times it.
+"""Times the commands, console pages and admin lists, at the usual size and at ten times it.
 
     python -m benchmarks.features ARTICLES.jsonl [--scales 1 10] [--skip PATTERN]
 
