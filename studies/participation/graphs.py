@@ -37,7 +37,7 @@ def reader_name(seed: int) -> str:
 
 class CohortGraph:
     def __init__(self, cohort: Cohort) -> None:
-        self.cohort_id, self.protocol, self.epoch = cohort.pk, cohort.protocol, cohort.epoch
+        self.protocol, self.epoch = cohort.protocol, cohort.epoch
         self.graph = Graph(window=self.protocol.evidence.window, language=cohort.collection.language)
         self.participant_ids: dict[str, int] = {}
         self._readers: dict[int, str] = {}
