@@ -11,6 +11,7 @@ import pandas as pd
 from studies.analysis.scripts import scripts_for
 from studies.exports import documents
 from studies.exports.formats import FORMATS, Content, Format
+from studies.exports.formats.csv import write_in_passing
 from studies.exports.request import Request
 from studies.exports.snapshot import ExportError, Snapshot, snapshot_of
 from studies.exports.tables.reading import batches
@@ -30,11 +31,11 @@ def export(cohort: Cohort, request: Request, out: Path, progress: Progress | Non
     with TemporaryDirectory(dir=out.parent, prefix=".export-") as scratch:
         folder, finished = Path(scratch, "files"), Path(scratch, "finished")
         with snapshot_of(cohort) as snapshot:
-            source = _Source(snapshot, tables, chosen, passes=1 + (is_zip and chosen != CSV), progress=progress)
+            source = _Source(snapshot, tables, chosen, progress)
             if is_zip:
                 _write_folder(folder, source, chosen)
             else:
-                chosen.write(finished, *source.for_one_file(chosen))
+                chosen.write(finished, *map(source.content, tables), *source.appendices(chosen))
         if is_zip:
             _zip(folder, finished)
         finished.replace(out)
@@ -44,9 +45,7 @@ def export(cohort: Cohort, request: Request, out: Path, progress: Progress | Non
 class _Source:
     """Hands tables to the writers, and counts their rows as they go by."""
 
-    def __init__(
-        self, snapshot: Snapshot, tables: Sequence[Table], chosen: Format, passes: int, progress: Progress | None
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, tables: Sequence[Table], chosen: Format, progress: Progress | None) -> None:
         self.snapshot, self.tables, self._progress = snapshot, tables, progress
         self.rows: dict[str, int] = {}
         self._done = self._total = 0
@@ -57,15 +56,16 @@ class _Source:
                     f"The table “{table.name}” has {size:,} rows, and {chosen.label} files are written up to "
                     f"{chosen.most_rows:,}. Export it as CSV or Parquet, or one phase or group at a time."
                 )
-            self._total += round(size * (passes + ZIPPING_SHARE))
+            self._total += round(size * (1 + ZIPPING_SHARE))
 
     def content(self, table: Table) -> Content:
         labels = {column.name: column.value_labels(self.snapshot.protocol) for column in table.columns}
         title = documents.title(self.snapshot, table.name)
         return Content(table.name, title, table.columns, labels, lambda: self._counted(table))
 
-    def for_one_file(self, chosen: Format) -> list[Content]:
-        contents = list(map(self.content, self.tables))
+    def appendices(self, chosen: Format) -> list[Content]:
+        """What follows the tables when they share a file."""
+        contents = []
         if chosen.holds_many_tables:
             contents.append(documents.codebook_content(self.snapshot, self.tables))
         if len(self.tables) > 1:
@@ -84,17 +84,20 @@ class _Source:
 
 def _write_folder(folder: Path, source: _Source, chosen: Format) -> None:
     """The CSV files are there whatever the format, since the scripts and the data package read them."""
-    snapshot, written, sums = source.snapshot, [], {}
     (folder / "protocols").mkdir(parents=True)
+    contents = list(map(source.content, source.tables))
+    if chosen != CSV:
+        contents = [_with_csv_copy(content, folder / f"{content.name}.csv") for content in contents]
+    if chosen.holds_many_tables:
+        chosen.write(folder / f"tables{chosen.suffix}", *contents, *source.appendices(chosen))
+    else:
+        for content in contents:
+            chosen.write(folder / f"{content.name}{chosen.suffix}", content)
+    snapshot, written, sums = source.snapshot, [], {}
     for table in source.tables:
         path = folder / f"{table.name}.csv"
-        CSV.write(path, source.content(table))
         sums[path] = _sha256(path)
         written.append(documents.Written(table, source.rows[table.name], path.stat().st_size, sums[path]))
-        if chosen != CSV and not chosen.holds_many_tables:
-            chosen.write(path.with_suffix(chosen.suffix), source.content(table))
-    if chosen.holds_many_tables:
-        chosen.write(folder / f"tables{chosen.suffix}", *source.for_one_file(chosen))
     texts = {
         "codebook.md": documents.codebook(snapshot, written),
         "datapackage.json": documents.data_package(snapshot, written),
@@ -106,6 +109,10 @@ def _write_folder(folder: Path, source: _Source, chosen: Format) -> None:
         (folder / name).write_bytes(text.encode())
     lines = [f"{sums.get(path) or _sha256(path)}  {path.relative_to(folder).as_posix()}\n" for path in _files(folder)]
     (folder / "SHA256SUMS").write_bytes("".join(lines).encode())
+
+
+def _with_csv_copy(content: Content, path: Path) -> Content:
+    return content._replace(batches=lambda: write_in_passing(path, content))
 
 
 def _zip(folder: Path, path: Path) -> None:

@@ -41,8 +41,8 @@ class Format(NamedTuple):
 
 FORMATS = {
     "csv": Format("CSV", ".csv", "csv", 50_000),
-    "xlsx": Format("Excel", ".xlsx", "xlsx", 8_000, holds_many_tables=True),
-    "parquet": Format("Parquet", ".parquet", "parquet", 30_000, needs="pyarrow"),
-    "spss": Format("SPSS", ".sav", "spss", 15_000, most_rows=1_000_000),
-    "stata": Format("Stata", ".dta", "stata", 15_000, most_rows=1_000_000),
+    "xlsx": Format("Excel", ".xlsx", "xlsx", 30_000, holds_many_tables=True),
+    "parquet": Format("Parquet", ".parquet", "parquet", 50_000, needs="pyarrow"),
+    "spss": Format("SPSS", ".sav", "spss", 30_000, most_rows=1_000_000),
+    "stata": Format("Stata", ".dta", "stata", 30_000, most_rows=1_000_000),
 }

@@ -1,6 +1,6 @@
 """CSV, streamed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,15 +29,24 @@ WRITTEN: "dict[Type, Callable[[pd.Index[Any]], list[str]]]" = {
 
 
 def write(path: Path, content: Content) -> None:
+    for _ in write_in_passing(path, content):
+        pass
+
+
+def write_in_passing(path: Path, content: Content) -> Iterator[pd.DataFrame]:
+    """Hands each batch on, so that a table is read once for this and another format."""
     with path.open("wb") as file:
         file.write(header_line(column.name for column in content.columns))
         for batch in content.batches():
             cells = (each_distinct(batch[column.name], WRITTEN[column.type]) for column in content.columns)
             file.write(lines(zip(*cells, strict=True)))
+            yield batch
 
 
-def each_distinct(values: "pd.Series[Any]", convert: "Callable[[pd.Index[Any]], list[Any]]") -> list[Any]:
-    """Converts each distinct value once, since most columns have few. A missing value becomes empty text."""
+def each_distinct(
+    values: "pd.Series[Any]", convert: "Callable[[pd.Index[Any]], list[str]]", missing: str = ""
+) -> list[str]:
+    """Converts each distinct value once, since most columns have few."""
     codes, distinct = values.factorize()
-    converted: list[Any] = np.array([*convert(pd.Index(distinct)), ""], dtype=np.object_)[codes].tolist()
+    converted: list[str] = np.array([*convert(pd.Index(distinct)), missing], dtype=np.object_)[codes].tolist()
     return converted

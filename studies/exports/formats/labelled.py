@@ -1,67 +1,96 @@
-"""A table as SPSS and Stata want it: categories as labelled numbers, times without a zone, and text that fits."""
+"""A table as SPSS and Stata want it: categories as labelled numbers, times as ticks, and text that fits."""
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from studies.exports.formats import Content
+from studies.exports.tables.schema import Column
 
 
-class Limits(NamedTuple):
-    """In bytes of UTF-8."""
+class Dialect(NamedTuple):
+    """Lengths are limits, in bytes of UTF-8."""
 
     text: int
     file_label: int
     column_label: int
     value_label: int
+    whole_number_display: str
+    time_display: str
+    epoch: str
+    ticks_a_second: int
 
 
-def labelled(content: Content, limits: Limits) -> dict[str, Any]:
-    """The arguments that pyreadstat's writers share."""
-    table = pd.concat(content.batches(), ignore_index=True)
+def labelled(content: Content, dialect: Dialect) -> dict[str, Any]:
+    """The arguments that pyreadstat's writers share. They need the whole table, so each batch is packed as it comes."""
+    numbers = {
+        column.name: {value: number for number, value in enumerate(content.value_labels[column.name], 1)}
+        for column in content.columns
+        if column.type == "string"
+    }
+    table: dict[str, list[NDArray[Any]]] = {column.name: [] for column in content.columns}
+    for batch in content.batches():
+        for column in content.columns:
+            table[column.name].append(_packed(column, batch[column.name], numbers.get(column.name), dialect))
     columns: dict[str, Any] = {}
-    labels, value_labels = {}, {}
+    labels, value_labels, displays = {}, {}, {}
     for column in content.columns:
-        name, values, meanings = column.name, table.pop(column.name), content.value_labels[column.name]
+        name, values, meanings = column.name, np.concatenate(table.pop(column.name)), content.value_labels[column.name]
         label = f"{column.label} (UTC)" if column.type == "datetime" else column.label
-        if column.type == "string" and meanings:
-            meanings = {**meanings, **{found: found for found in values.unique() if found and found not in meanings}}
-            values = values.map({value: number for number, value in enumerate(meanings, 1)})
-            meanings = dict(enumerate(meanings.values(), 1))
-        if column.type == "datetime":
-            pieces = [values.dt.tz_localize(None)]
-        elif column.type == "string" and not meanings:
-            pieces = _split(values, limits.text)
-        else:
-            pieces = [values.astype("float64")]
+        if numbers.get(name):
+            meanings = {number: meanings.get(value, value) for value, number in numbers[name].items()}
+        pieces = _split(values, dialect.text) if values.dtype == object else [values]
         for part, piece in enumerate(pieces, 1):
             its_name = name if part == 1 else f"{name[:27]}_p{part}"
             while part > 1 and (its_name in columns or its_name in table):
                 its_name += "x"
-            columns[its_name] = piece
-            labels[its_name] = _shortened(label if part == 1 else f"Part {part} of {name}", limits.column_label)
+            columns[its_name] = pd.Series(piece, dtype=piece.dtype, copy=False)
+            labels[its_name] = _shortened(label if part == 1 else f"Part {part} of {name}", dialect.column_label)
+        if column.type == "datetime":
+            displays[name] = dialect.time_display
+        elif column.type == "integer" or meanings:
+            displays[name] = dialect.whole_number_display
         if meanings:
-            value_labels[name] = {value: _shortened(text, limits.value_label) for value, text in meanings.items()}
+            value_labels[name] = {value: _shortened(text, dialect.value_label) for value, text in meanings.items()}
     return {
         "df": pd.DataFrame(columns, copy=False),
-        "file_label": _shortened(content.title, limits.file_label),
+        "file_label": _shortened(content.title, dialect.file_label),
         "column_labels": labels,
         "variable_value_labels": value_labels,
+        "variable_format": displays,
     }
 
 
-def whole_numbers(content: Content) -> list[str]:
-    """The columns to display without decimals."""
-    return [column.name for column in content.columns if column.type == "integer" or content.value_labels[column.name]]
+def _packed(column: Column, values: "pd.Series[Any]", numbers: dict[str, int] | None, dialect: Dialect) -> NDArray[Any]:
+    """`numbers` are a category's, and gain any value that has no label. Equal texts become one object."""
+    if column.type == "datetime":
+        # Given times as such, pyreadstat would copy the whole table to convert them.
+        since = values.dt.tz_localize(None).to_numpy() - np.datetime64(dialect.epoch)
+        second, ticks = np.timedelta64(1, "s"), dialect.ticks_a_second
+        rest = since % second
+        return np.asarray((since - rest) / second * ticks + rest / second * ticks)
+    if column.type != "string":
+        exact = values.to_numpy("float64", na_value=np.nan)
+    else:
+        codes, distinct = values.factorize()
+        texts = distinct.to_numpy(dtype=np.object_)
+        if not numbers:
+            return np.asarray(texts[codes])
+        exact = np.array([numbers.setdefault(text, len(numbers) + 1) if text else np.nan for text in texts])[codes]
+    with np.errstate(over="ignore"):
+        halved = exact.astype("float32")  # the file has doubles either way
+    return halved if np.array_equal(halved, exact, equal_nan=True) else exact.astype("float64")
 
 
-def _split(texts: "pd.Series[Any]", limit: int) -> "list[pd.Series[Any]]":
+def _split(texts: NDArray[Any], limit: int) -> list[NDArray[Any]]:
     """Text that is too long carries on in further columns."""
-    if all(len(text.encode()) <= limit for text in texts[texts.str.len() > limit // 4]):
+    if all(len(text.encode()) <= limit for text in texts if len(text) > limit // 4):
         return [texts]
-    first = texts.map(lambda text: _first_piece(text, limit))
-    rest = pd.Series([text[len(piece) :] for text, piece in zip(texts, first, strict=True)], dtype="str")
-    return [first, *_split(rest, limit)]
+    first = [_first_piece(text, limit) for text in texts]
+    rest = [text[len(piece) :] for text, piece in zip(texts, first, strict=True)]
+    return [np.array(first, dtype=np.object_), *_split(np.array(rest, dtype=np.object_), limit)]
 
 
 def _first_piece(text: str, limit: int) -> str:

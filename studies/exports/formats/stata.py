@@ -5,11 +5,19 @@ from pathlib import Path
 import pyreadstat
 
 from studies.exports.formats import Content
-from studies.exports.formats.labelled import Limits, labelled, whole_numbers
+from studies.exports.formats.labelled import Dialect, labelled
 
-LIMITS = Limits(text=2_000, file_label=80, column_label=80, value_label=32_000)
+DIALECT = Dialect(
+    text=2_000,
+    file_label=80,
+    column_label=80,
+    value_label=32_000,
+    whole_number_display="%12.0g",
+    time_display="%tc",
+    epoch="1960-01-01",
+    ticks_a_second=1000,
+)
 
 
 def write(path: Path, content: Content) -> None:
-    displays = dict.fromkeys(whole_numbers(content), "%12.0g")
-    pyreadstat.write_dta(dst_path=path, version=14, variable_format=displays, **labelled(content, LIMITS))
+    pyreadstat.write_dta(dst_path=path, version=14, **labelled(content, DIALECT))

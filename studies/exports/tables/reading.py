@@ -62,7 +62,7 @@ def _typed(column: Column, values: "pd.Series[Any]") -> "pd.Series[Any]":
         case "string":
             return values.astype("str").fillna("")
         case "datetime":
-            return pd.to_datetime(values, format="ISO8601", utc=True).dt.as_unit("us")
+            return pd.to_datetime(values, format="ISO8601", utc=True, cache=False).dt.as_unit("us")
         case "number":
             return values.astype("float64")
         case "boolean":

@@ -1,19 +1,24 @@
 import csv
 import io
 import re
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import pandas as pd
 import pyreadstat
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from studies.exports import snapshot
-from studies.exports.formats import FORMATS, xlsx
+from studies.exports.formats import FORMATS, Content, xlsx
 from studies.exports.request import Request
 from studies.exports.safe_csv import csv_response
 from studies.exports.snapshot import ExportError
+from studies.exports.tables.schema import Column
 from studies.exports.writing import export
 from studies.models import Article
 from tests.support.exports import frames
@@ -83,6 +88,21 @@ def test_excel_keeps_text_as_typed_and_numbers_as_numbers(comments, write):
     assert set(table["ask_change"]) == {-2.5}
 
 
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(
+    st.lists(st.lists(st.sampled_from([*'=<>&"{} \t\r\n\x01\ufffe_é😀', "_x0041", "]]>"])).map("".join), max_size=30)
+)
+def test_any_text_is_well_formed_in_excel_and_comes_back_as_typed(tmp_path_factory, texts):
+    path = tmp_path_factory.mktemp("workbook") / "texts.xlsx"
+    columns = [Column("n", "integer", ""), Column("text", "string", "")]
+    batch = pd.DataFrame({"n": range(len(texts)), "text": pd.Series(texts, dtype="str")})
+    xlsx.write(path, Content("texts", "A title", columns, {}, lambda: iter([batch])))
+    root = ElementTree.fromstring(ZipFile(path).read("xl/worksheets/sheet1.xml"))
+    assert root.find("{*}dimension").get("ref") == f"A1:B{len(texts) + 1}" and root.find(".//{*}f") is None
+    stored = ["".join(row[1].itertext()) for row in root.findall(".//{*}row")[1:]]
+    assert [re.sub("_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), text) for text in stored] == texts
+
+
 @pytest.mark.parametrize(("opens", "sizes"), [(2, [2, 2]), (3, [2, 2, 1])])
 def test_a_table_too_long_for_a_sheet_carries_on_in_the_next(take_part, write, monkeypatch, opens, sizes):
     monkeypatch.setattr(xlsx, "SHEET_ROWS", 2)
@@ -139,3 +159,28 @@ def test_a_table_past_a_formats_limit_is_refused(take_part, write, monkeypatch):
     take_part()
     with pytest.raises(ExportError, match=r"has 3 rows.*CSV or Parquet"):
         write("spss", "exposures")
+
+
+@pytest.mark.parametrize("format", READERS)
+def test_batches_of_unlike_numbers_and_categories_are_joined_exactly(format, tmp_path):
+    path, numbers = tmp_path / "table", [[1.0, 0.5], [0.1, 2.0**24 + 1], [1e39, None]]
+    kinds = [["b", "new"], ["", "a"], ["newer", "new"]]
+    columns = [Column("number", "number", "Number"), Column("kind", "string", "Kind")]
+    batches = [pd.DataFrame({"number": n, "kind": k}) for n, k in zip(numbers, kinds, strict=True)]
+    labels = {"number": {}, "kind": {"a": "First", "b": "Second"}}
+    FORMATS[format].write(path, Content("table", "A title", columns, labels, lambda: iter(batches)))
+    table, about = READERS[format](path)
+    assert table["number"].fillna(-1).tolist() == [1, 0.5, 0.1, 2**24 + 1, 1e39, -1]
+    assert table["kind"].fillna(-1).tolist() == [2, 3, -1, 1, 4, 3]
+    assert about.variable_value_labels["kind"] == {1: "First", 2: "Second", 3: "new", 4: "newer"}
+
+
+@pytest.mark.parametrize("format", ["xlsx", "spss"])
+def test_a_zip_in_another_format_reads_each_table_once_and_has_the_same_csv(format, cohort, take_part, tmp_path):
+    take_part()
+    with CaptureQueriesContext(connection) as for_csv:
+        export(cohort, Request("csv"), tmp_path / "csv.zip")
+    with CaptureQueriesContext(connection) as for_other:
+        export(cohort, Request(format), tmp_path / "other.zip")
+    assert len([query for query in for_other if "AS counted" not in query["sql"]]) <= len(for_csv)
+    assert ZipFile(tmp_path / "other.zip").read("clicks.csv") == ZipFile(tmp_path / "csv.zip").read("clicks.csv")
