@@ -82,7 +82,13 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
         },
-    }
+    },
+    {
+        "NAME": "participation",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates" / "participation"],
+        "OPTIONS": {"environment": "studies.participation.rendering.environment"},
+    },
 ]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the editor of a long questionnaire
 

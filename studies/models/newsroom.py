@@ -1,5 +1,6 @@
 """Articles, the feeds that bring them, and the clicks that were imported with them."""
 
+import re
 from html import unescape
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -8,12 +9,13 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import F
-from django.utils.html import strip_tags
 
 if TYPE_CHECKING:
     from studies.models.study import Cohort
 
 CONTENT = ("title", "summary", "body", "category", "locations", "published", "source", "url", "licence")
+
+TAG = re.compile(r"<[^>]*>")  # enough for HTML that has been cleaned, and far quicker than parsing it
 
 
 class Collection(models.Model):
@@ -112,7 +114,7 @@ class Article(models.Model):
     @property
     def body_repeats_summary(self) -> bool:
         """A summary that was cut from the text's first words is not printed above them again."""
-        return self.summary[:60].rstrip("…") in " ".join(unescape(strip_tags(self.body[:600])).split())
+        return self.summary[:60].rstrip("…") in " ".join(unescape(TAG.sub("", self.body[:600])).split())
 
 
 class ArticleRevision(models.Model):

@@ -4,14 +4,18 @@ The ORM spends five to ten times longer composing such a query than the database
 through each field's own conversions, so these behave like the ORM on both databases.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence, Sized
 from functools import cache, cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
+from django.db.models.base import ModelState
+from django.db.models.sql import Query
 
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
 
 
 def run(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
@@ -20,44 +24,94 @@ def run(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall()) if cursor.description else []
 
 
-def columns_by_id(model: type[Model], names: Sequence[str], ids: Collection[int]) -> list[tuple[Any, ...]]:
-    """For text and whole numbers, which need no conversion."""
-    marks = ", ".join(["%s"] * len(ids))
-    return run(f"SELECT {', '.join(names)} FROM {model._meta.db_table} WHERE id IN ({marks})", list(ids))
+class Statement(ABC, Generic[T]):
+    """A SELECT whose condition is given as SQL."""
 
+    def __init__(self, model: type[Model], where: str) -> None:
+        self.model, self.where = model, where
 
-class Select(Generic[M]):
-    """Whole rows of a model, and of the one that its foreign key `related` points to."""
+    def all(self, *parameters: Any) -> list[T]:
+        return self._fetch(self.where, parameters)
 
-    def __init__(self, model: type[M], where: str, related: str = "") -> None:
-        self.model, self.where, self.related = model, where, related
-
-    def all(self, *parameters: Any) -> list[M]:
-        sql, converters, other = self._compiled
-        connection, own = connections[DEFAULT_DB_ALIAS], len(self.model._meta.concrete_fields)
-        found = []
-        for row in map(list, run(sql, parameters)):
-            for index, column, convert in converters:
-                row[index] = convert(row[index], column, connection)
-            found.append(self.model.from_db(DEFAULT_DB_ALIAS, (), row[:own]))
-            if other:
-                setattr(found[-1], self.related, other.from_db(DEFAULT_DB_ALIAS, (), row[own:]))
-        return found
-
-    def first(self, *parameters: Any) -> M | None:
+    def first(self, *parameters: Any) -> T | None:
         return next(iter(self.all(*parameters)), None)
 
+    def with_ids(self, ids: Collection[int]) -> list[T]:
+        return self._fetch(f"{self.model._meta.db_table}.id IN ({_marks(ids)})", list(ids)) if ids else []
+
+    @abstractmethod
+    def _query(self) -> Query: ...
+
+    @abstractmethod
+    def _result(self, row: list[Any]) -> T: ...
+
+    def _fetch(self, where: str, parameters: Sequence[Any]) -> list[T]:
+        (sql, converters), connection = self._compiled, connections[DEFAULT_DB_ALIAS]
+        found = []
+        for row in map(list, run(f"{sql} WHERE {where}", parameters)):
+            for index, column, convert in converters:
+                row[index] = convert(row[index], column, connection)
+            found.append(self._result(row))
+        return found
+
     @cached_property
-    def _compiled(self) -> tuple[str, list[tuple[int, Any, Callable[..., Any]]], type[Model] | None]:
-        rows = self.model._default_manager.all()
-        compiler: Any = (rows.select_related(self.related) if self.related else rows).query.get_compiler(
-            DEFAULT_DB_ALIAS
-        )
+    def _compiled(self) -> tuple[str, list[tuple[int, Any, Callable[..., Any]]]]:
+        compiler: Any = self._query().get_compiler(DEFAULT_DB_ALIAS)
         sql, _ = compiler.as_sql()
         converters = compiler.get_converters([column for column, _, _ in compiler.select])
-        flat = [(index, column, each) for index, (chain, column) in converters.items() for each in chain]
-        other: Any = self.model._meta.get_field(self.related).related_model if self.related else None
-        return f"{sql} WHERE {self.where}", flat, other
+        return sql, [(index, column, each) for index, (chain, column) in converters.items() for each in chain]
+
+
+class Select(Statement[M]):
+    """Whole rows of a model, and of the one that its foreign key `related` points to."""
+
+    def __init__(self, model: type[M], where: str = "", related: str = "") -> None:
+        super().__init__(model, where)
+        self.related = related
+
+    def _query(self) -> Query:
+        rows = self.model._default_manager.all()
+        return (rows.select_related(self.related) if self.related else rows).query
+
+    def _result(self, row: list[Any]) -> M:
+        values = iter(row)
+        found: M = _loaded(self.model, values)
+        if self.related:
+            key: Any = self.model._meta.get_field(self.related)
+            key.set_cached_value(found, _loaded(key.related_model, values))
+        return found
+
+
+class Columns(Statement[T]):
+    """Some of a model's columns, as the named tuple whose fields name them."""
+
+    def __init__(self, model: type[Model], record: type[T], where: str = "") -> None:
+        super().__init__(model, where)
+        self.record: Any = record
+
+    def _query(self) -> Query:
+        return self.model._default_manager.values_list(*self.record._fields).query
+
+    def _result(self, row: list[Any]) -> T:
+        return cast(T, self.record._make(row))
+
+
+def _loaded(model: type[Model], values: Iterator[Any]) -> Any:
+    """Made as unpickling makes it, which takes a fifth of the constructor's time."""
+    row = model.__new__(model)
+    row._state = ModelState()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    row.__dict__.update(zip(_attributes(model), values, strict=False))
+    return row
+
+
+@cache
+def _attributes(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
+
+
+def _marks(values: Sized) -> str:
+    return ", ".join(["%s"] * len(values))
 
 
 def insert(*rows: Model) -> None:
@@ -82,7 +136,7 @@ def _values(row: Model, fields: "list[Field[Any, Any]]") -> list[Any]:
 @cache
 def _insert_statement(model: type[Model]) -> "tuple[str, list[Field[Any, Any]]]":
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    columns, marks = ", ".join(f'"{field.column}"' for field in fields), _marks(fields)
     return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks}) RETURNING id", fields
 
 

@@ -5,9 +5,9 @@ from collections import OrderedDict
 from collections.abc import Collection, Sequence
 
 from studies.models import Cohort, Participant
-from studies.participation.exposures import Card
+from studies.participation.cards import Card
 
-MOST_CARDS = 12_000  # about 70 MB
+MOST_CARDS = 25_000  # about 55 MB
 
 # One list a participant, so a card that left it through another worker is dropped here too. The epoch is in the key,
 # so that an erasure or an edit leaves every older card unused.
@@ -18,7 +18,7 @@ _lock = threading.Lock()
 def find(cohort: Cohort, participant: Participant, exposures: Collection[int]) -> dict[int, Card]:
     with _lock:
         cards = _lists.get((cohort.key, cohort.epoch, participant.pk), ())
-    return {card.exposure.pk: card for card in cards if card.exposure.pk in exposures}
+    return {card.exposure_id: card for card in cards if card.exposure_id in exposures}
 
 
 def keep(cohort: Cohort, participant: Participant, cards: Sequence[Card]) -> None:

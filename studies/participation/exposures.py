@@ -1,47 +1,16 @@
-"""From a recommendation and its reasons to the record of it, and from the record to a card."""
+"""From a recommendation and its reasons to the record of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
-
-from django.template.loader import render_to_string
+from typing import Any
 
 from recommender import Reason
 from studies.models import Article, Exposure
 from studies.models.events import CITED_READER
-from studies.participation.addresses import entry_path
-from studies.participation.graphs import CohortGraph, Story
+from studies.participation.graphs import CohortGraph
 from studies.participation.turn import Turn
-from studies.participation.wording import Evidence, name_cited_reader, pseudonym, segment_label, sentences
-from studies.protocol import Protocol
-from studies.protocol.styles import style_of
+from studies.participation.wording import Evidence, pseudonym, segment_label, sentences
 
 MAX_SENTENCES = 4  # all of xPathSim's; of more, only the strongest three are worded
-
-
-class Segment(NamedTuple):
-    """Start and width are percentages of the bar, as text because no language may put a comma in them."""
-
-    start: str
-    width: str
-    colour: str
-    label: str
-    detail: str
-
-
-@dataclass
-class Card:
-    exposure: Exposure
-    story: Story
-    text: str = ""
-    segments: Sequence[Segment] = ()
-    home: str = ""
-
-    @cached_property
-    def html(self) -> str:
-        """Nine of a list's ten cards are the same as on the page before."""
-        return render_to_string("participation/parts/card.html", {"card": self, "home": self.home})
 
 
 def as_evidence(reason: Reason) -> dict[str, Any]:
@@ -57,7 +26,7 @@ def new_exposure(
     participant, protocol = turn.participant, turn.protocol
     evidence.sort(key=lambda reason: -reason["contribution"])
     cited = graph.participant_ids.get(reader)
-    has_bar = display in ("bar", "both") and _total(evidence) > 0
+    has_bar = display in ("bar", "both") and total_contribution(evidence) > 0
     if has_bar and display == "bar":
         text = "; ".join(": ".join(filter(None, segment_label(reason, protocol))) for reason in evidence)
     else:
@@ -85,33 +54,11 @@ def anchor_titles(graph: CohortGraph, evidence: Sequence[Evidence]) -> dict[int,
     return {key: "…" if story.state == Article.State.RETRACTED else story.title for key, story in stories.items()}
 
 
-def as_card(exposure: Exposure, story: Story, protocol: Protocol) -> Card:
-    """The one door from a record to a page: an explanation that is not to be shown stops here."""
-    if not exposure.shown:
-        return Card(exposure, story, home=entry_path(protocol.slug))
-    segments = _segments(exposure.evidence, protocol) if exposure.display in ("bar", "both") else []
-    text = "" if segments and exposure.display == "bar" else exposure.text
-    if exposure.kind == "collaborative":
-        text = name_cited_reader(text, protocol, exposure.cited_id)
-    return Card(exposure, story, text, segments, entry_path(protocol.slug))
-
-
 def _worth_a_sentence(evidence: list[dict[str, Any]], has_bar: bool) -> list[dict[str, Any]]:
     if has_bar:  # which has them all, so one that the reader does not know already will do
         return [next((reason for reason in evidence if reason["path"] != "interest"), evidence[0])]
     return evidence if len(evidence) <= MAX_SENTENCES else evidence[:3]
 
 
-def _total(evidence: Sequence[Evidence]) -> float:
+def total_contribution(evidence: Sequence[Evidence]) -> float:
     return float(sum(reason["contribution"] for reason in evidence))
-
-
-def _segments(evidence: Sequence[Evidence], protocol: Protocol) -> list[Segment]:
-    segments, start, total = [], 0.0, _total(evidence)
-    for reason in evidence:
-        if reason["contribution"] > 0:
-            width = 100 * reason["contribution"] / total
-            colour = style_of(reason["path"]).colour
-            segments.append(Segment(f"{start:.2f}", f"{width:.2f}", colour, *segment_label(reason, protocol)))
-            start += width
-    return segments

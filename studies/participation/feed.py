@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from recommender import make_explainer
 from studies.models import Article, Exposure
-from studies.models.prepared import insert
+from studies.models.prepared import Select, insert
 from studies.participation import card_cache
-from studies.participation.exposures import Card, as_card, as_evidence, new_exposure
-from studies.participation.graphs import CohortGraph, graph_of
+from studies.participation.addresses import entry_path
+from studies.participation.cards import Card, as_card
+from studies.participation.exposures import as_evidence, new_exposure
+from studies.participation.graphs import CohortGraph, Story, graph_of
 from studies.participation.turn import Turn
 from studies.protocol import Condition
 from studies.protocol.steps import Reading
@@ -16,6 +18,7 @@ from studies.protocol.steps import Reading
 MAX_PASSED_OVER = 100  # after so many, "More stories" starts from the top again
 # Far beyond any real reader. They bound what one participant can add to the database.
 MAX_DRAWS, MAX_DRAWS_IN_A_DEMO = 5_000, 400
+EXPOSURES = Select(Exposure)
 
 
 def condition_in_force(turn: Turn) -> Condition:
@@ -35,16 +38,15 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
             kept = []
         most_draws = MAX_DRAWS_IN_A_DEMO if turn.protocol.recruitment.keep_latest else MAX_DRAWS
         may_draw = len(kept) < step.cards and turn.participant.draws < most_draws
-        exposures = (
-            _fill_slots(turn, step, condition, graph, [card.exposure for card in kept], opened) if may_draw else []
-        )
-        new = _as_cards(turn, graph, exposures)
-    cards = sorted(kept + new, key=lambda card: card.exposure.slot)
-    if new:
+        exposures = _fill_slots(turn, step, condition, graph, kept, opened) if may_draw else []
+        stories = graph.stories(exposure.article_id for exposure in exposures)
+    if exposures:
         with turn.saving():
             insert(*exposures)
-            state["list"] = [card.exposure.pk for card in cards]
+            slots = {card.slot: card.exposure_id for card in kept} | {new.slot: new.pk for new in exposures}
+            state["list"] = [slots[slot] for slot in sorted(slots)]
             turn.participant.exposed_at = turn.participant.exposed_at or turn.now
+    cards = sorted(kept + _as_cards(turn, exposures, stories), key=lambda card: card.slot)
     card_cache.keep(turn.cohort, turn.participant, cards)
     return cards
 
@@ -52,13 +54,14 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
 def _listed_cards(turn: Turn, graph: CohortGraph) -> list[Card]:
     cached = card_cache.find(turn.cohort, turn.participant, turn.state["list"])
     missing = [exposure for exposure in turn.state["list"] if exposure not in cached]
-    loaded = _as_cards(turn, graph, list(Exposure.objects.filter(id__in=missing))) if missing else []
-    return [*cached.values(), *loaded]
-
-
-def _as_cards(turn: Turn, graph: CohortGraph, exposures: list[Exposure]) -> list[Card]:
+    exposures = EXPOSURES.with_ids(missing)
     stories = graph.stories(exposure.article_id for exposure in exposures)
-    return [as_card(exposure, stories[exposure.article_id], turn.protocol) for exposure in exposures]
+    return [*cached.values(), *_as_cards(turn, exposures, stories)]
+
+
+def _as_cards(turn: Turn, exposures: list[Exposure], stories: dict[int, Story]) -> list[Card]:
+    home = entry_path(turn.protocol.slug)
+    return [as_card(exposure, stories[exposure.article_id], turn.protocol, home) for exposure in exposures]
 
 
 def pass_over_list(turn: Turn) -> None:
@@ -69,11 +72,11 @@ def pass_over_list(turn: Turn) -> None:
 
 
 def _fill_slots(
-    turn: Turn, step: Reading, condition: Condition, graph: CohortGraph, kept: list[Exposure], opened: Collection[int]
+    turn: Turn, step: Reading, condition: Condition, graph: CohortGraph, kept: list[Card], opened: Collection[int]
 ) -> list[Exposure]:
     participant = turn.participant
-    slots = sorted(set(range(1, step.cards + 1)) - {exposure.slot for exposure in kept})
-    on_screen = {exposure.article_id for exposure in kept}
+    slots = sorted(set(range(1, step.cards + 1)) - {card.slot for card in kept})
+    on_screen = {card.story.id for card in kept}
     # Skipping what is on screen or passed over, rather than excluding it, leaves each card its true rank.
     query = graph.query(participant, turn.now, n=len(slots), exclude=opened, skip=on_screen.union(turn.state["passed"]))
     picks = graph.engine(condition).rank(query)
@@ -91,7 +94,7 @@ def _fill_slots(
         turn.generator("kinds", participant.draws),
         participant.clicks_by_kind,
         slots_total=step.cards,
-        kinds_on_screen=[exposure.drawn for exposure in kept],
+        kinds_on_screen=[card.drawn for card in kept],
     )
     period = turn.period_and_condition()[0]
     return [

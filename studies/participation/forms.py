@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from django import forms
@@ -70,6 +71,11 @@ class QuestionnaireForm(forms.Form):
             Question(item, self[item.name], options_of(item.options, sent.getlist(self.add_prefix(item.name))))
             for item in self.items
         ]
+
+    @property
+    def blocks(self) -> list[tuple[str, list[Question]]]:
+        """Runs of questions under one grid's heading, or under none."""
+        return [(grid, list(run)) for grid, run in groupby(self.questions, key=lambda question: question.item.grid)]
 
 
 def _field(item: Item) -> forms.Field:

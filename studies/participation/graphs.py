@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 from recommender import Graph, Query, Recommender
 from studies.models import Article, Click, Cohort, Participant
-from studies.models.prepared import Select, columns_by_id
+from studies.models.prepared import Columns
 from studies.protocol import Condition
 
 MAX_CACHED_STORIES = 10_000
-CLICKS_AFTER = Select(Click, "cohort_id = %s AND sequence > %s ORDER BY sequence LIMIT 2000")
 
 
 class Story(NamedTuple):
@@ -28,6 +27,24 @@ class Story(NamedTuple):
     category: str
     picture: str
     state: str
+
+
+class LoggedClick(NamedTuple):
+    sequence: int
+    participant_id: int
+    article_id: int
+    visit: int
+    time: datetime
+    chosen_only: bool
+
+
+class Seed(NamedTuple):
+    id: int
+    seed: int
+
+
+STORIES, SEEDS = Columns(Article, Story), Columns(Participant, Seed)
+CLICKS_AFTER = Columns(Click, LoggedClick, "cohort_id = %s AND sequence > %s ORDER BY sequence LIMIT 2000")
 
 
 def reader_name(seed: int) -> str:
@@ -59,10 +76,10 @@ class CohortGraph:
             self._add_clicks(cohort, clicks)
         self._sequence = max(self._sequence, cohort.click_sequence)  # the last clicks may have been erased
 
-    def _add_clicks(self, cohort: Cohort, clicks: list[Click]) -> None:
+    def _add_clicks(self, cohort: Cohort, clicks: list[LoggedClick]) -> None:
         if any(click.article_id > self._last_article for click in clicks):
             self._load_articles(cohort)
-        if newcomers := {click.participant_id for click in clicks} - self._readers.keys():
+        if newcomers := {click.participant_id for click in clicks if click.participant_id not in self._readers}:
             self._meet(newcomers)
         for click in clicks:
             self._sequence, reader = click.sequence, self._readers.get(click.participant_id)
@@ -108,13 +125,12 @@ class CohortGraph:
         if len(self._stories) > MAX_CACHED_STORIES:
             self._stories.clear()
         wanted = set(ids)
-        if missing := wanted - self._stories.keys():
-            rows = columns_by_id(Article, Story._fields, missing)
-            self._stories.update((row[0], Story(*row)) for row in rows)
+        missing = [article for article in wanted if article not in self._stories]
+        self._stories.update((story.id, story) for story in STORIES.with_ids(missing))
         return {article: self._stories[article] for article in wanted}
 
     def _meet(self, participants: set[int]) -> None:
-        for participant, seed in columns_by_id(Participant, ("id", "seed"), participants):
+        for participant, seed in SEEDS.with_ids(participants):
             self._readers[participant] = reader_name(seed)
             self.participant_ids[reader_name(seed)] = participant
 

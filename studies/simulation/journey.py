@@ -8,6 +8,7 @@ from studies.participation.cursor import leave
 from studies.participation.forms import InterestsForm
 from studies.participation.joining import Arrival, join
 from studies.participation.steps.interests import interests_form
+from studies.participation.steps.rating import current_trial
 from studies.participation.turn import Screen
 from studies.protocol.questions import Item
 from studies.protocol.steps import Debrief, Interests, PairedRating, Reading, StyleRating, Wait
@@ -111,12 +112,12 @@ def _rate_trial(reader: Reader, step: PairedRating | StyleRating, screen: Screen
     context = screen.context
     has_read = context["kind"] == Rating.Kind.ACTUAL
     yield from reader.pause(reader.seconds(READ_SECONDS if has_read else 8))
-    style = "" if has_read else context["card"].exposure.style
+    trial = current_trial(reader.participant)
+    style = "" if has_read else trial.style
     if isinstance(step, StyleRating):
         opinion, outcome, treated = 0.6 * reader.trait("style", style), "style-rating", style == step.styles[0]
     else:
-        article = context["article"] if has_read else context["card"].exposure.article
-        opinion = 0.8 * reader.attraction(article.category, article.title)
+        opinion = 0.8 * reader.attraction(trial.article.category, trial.article.title)
         outcome, treated = "promotion", not has_read and style != "title"
     liking = reader.liking(opinion, noise=0.7)
     rating = reader.effect.rating(liking, len(step.labels), reader.draw, outcome=outcome, treated=treated)

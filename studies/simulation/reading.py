@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from studies.participation.articles import open_article, rate_article
-from studies.participation.exposures import Card
+from studies.participation.cards import Card
 from studies.participation.measurements import ArticleProgress, Beacon, Rectangle, record_measurements
 from studies.participation.turn import Screen
 from studies.protocol.steps import Reading
@@ -112,30 +112,30 @@ class Phase:
         position = reader.choose([(card.story.category, card.story.title) for card in self.cards])
         card, beacon = self.cards[position], self._scroll_to(position)
         yield from reader.pause(scan)
-        opened = open_article(reader.participant, card.exposure.pk, reader.now)
+        opened = open_article(reader.participant, card.exposure_id, reader.now)
         if opened:
             yield from reader.pause(dwell)
             depth = min(round(reader.draw.uniform(0.3, 1.4), 2), 1)
             beacon.reading = ArticleProgress(
-                exposure=card.exposure.pk, active_ms=round(dwell * 1000), scroll_depth=depth
+                exposure=card.exposure_id, active_ms=round(dwell * 1000), scroll_depth=depth
             )
         beacon.seen = dict.fromkeys(beacon.seen, round(max(scan + dwell - 1, 0) * 1000))
         record_measurements(reader.participant, beacon, reader.now)
         if opened and step.question and (effect.outcome == "article-rating" or reader.draw.random() < RATED_SHARE):
             liking = reader.liking(0.6 * reader.attraction(card.story.category, card.story.title) - 0.3, noise=0.8)
             value = effect.rating(liking, len(step.labels), reader.draw, outcome="article-rating", treated=treated)
-            rate_article(reader.participant, card.exposure.pk, form_data(rating=value), reader.now)
+            rate_article(reader.participant, card.exposure_id, form_data(rating=value), reader.now)
         self._look()
 
     def _scroll_to(self, position: int) -> Beacon:
         """What the browser reports of a list that is scrolled a little past the chosen card."""
-        fresh = [card.exposure for card in self.cards[: position + 3] if card.exposure.pk not in self.seen]
-        self.seen.update(exposure.pk for exposure in fresh)
-        popups = [exposure.pk for exposure in fresh if exposure.shown and exposure.placement == "pop-up"]
+        fresh = [card for card in self.cards[: position + 3] if card.exposure_id not in self.seen]
+        self.seen.update(card.exposure_id for card in fresh)
+        popups = [card.exposure_id for card in fresh if card.has_popup]
         return Beacon(
-            seen={exposure.pk: 0 for exposure in fresh},
+            seen={card.exposure_id: 0 for card in fresh},
             popups={exposure: 1 for exposure in popups if self.reader.draw.random() < POPUP_SHARE},
-            areas=[self._rectangle(each.pk, each.slot) for each in fresh] if self.step.record_areas else [],
+            areas=[self._rectangle(card.exposure_id, card.slot) for card in fresh] if self.step.record_areas else [],
         )
 
     def _rectangle(self, exposure: int, slot: int) -> Rectangle:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.safestring import mark_safe
 
 import recommender
 from studies.models import Article, Exposure
-from studies.participation.exposures import as_card
+from studies.participation.cards import as_card
 from studies.participation.graphs import Story
 from studies.participation.wording import pseudonym, sentences
 from studies.protocol import Condition, Protocol
@@ -64,5 +64,7 @@ def sample_card(protocol: Protocol, kinds: Sequence[str], display: str, placemen
         text = sentences(worded, {anchor.pk: anchor.title}, protocol, pseudonym(protocol, "sample"))
         shown = display != "none"
         exposure = Exposure(text=text, evidence=evidence, display=display, placement=placement, shown=shown)
-        context = {"card": as_card(exposure, story, protocol), "home": "#"}
-        return {"sample": render_to_string("participation/parts/card.html", context), "language": protocol.language}
+        return {
+            "sample": mark_safe(as_card(exposure, story, protocol, "#").html.decode()),
+            "language": protocol.language,
+        }

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -18,6 +18,7 @@ from studies.participation.joining import Arrival, CannotJoin, check_admission, 
 from studies.participation.pages import limits
 from studies.participation.pages.frame import (
     COOKIE,
+    page_from,
     participant_of,
     participant_with,
     remember,
@@ -42,7 +43,7 @@ MAX_PARAMETER_LENGTH = 200
 def front_door(request: HttpRequest) -> HttpResponse:
     if Cohort.objects.filter(study__slug=DEMO_SLUG, kind=Cohort.Kind.REAL).exists():
         return redirect(entry_path(DEMO_SLUG))
-    return render(request, "participation/no_demo.html")
+    return page_from(request, "no_demo")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -67,7 +68,7 @@ def consent(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         cohort_id, fields = signing.loads(request.POST.get("arrival", ""), salt=slug, max_age=CONSENT_FORM_LIFE)
     except signing.BadSignature:
-        return render(request, "participation/expired.html", status=400)
+        return page_from(request, "expired", status=400)
     cohort, arrival = Cohort.objects.filter(pk=cohort_id).first(), Arrival(**fields)
     if cohort is None:
         raise Http404
@@ -103,7 +104,7 @@ def come_back(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     invitation = Invitation.objects.filter(token_hash=hash_token(token), cohort__study__slug=slug, used=False).first()
     if invitation:
         return _welcome(request, invitation.cohort, Arrival(token=token, panel_id=invitation.panel_id))
-    return render(request, "participation/expired.html", {"personal": True}, status=404)
+    return page_from(request, "expired", {"personal": True}, status=404)
 
 
 def _link_is_for_someone_else(request: HttpRequest, participant: Participant) -> bool:

@@ -17,6 +17,7 @@ from studies.models import Cohort, Collection, Participant
 from studies.models.participant import hash_token
 from studies.models.prepared import Select
 from studies.participation.addresses import entry_path
+from studies.participation.rendering import ENGINE
 from studies.participation.turn import Overtaken, Screen
 
 P = ParamSpec("P")
@@ -66,6 +67,12 @@ def speak_as(cohort: Cohort) -> None:
     timezone.activate(ZoneInfo(cohort.protocol.time_zone))
 
 
+def page_from(
+    request: HttpRequest, template: str, context: dict[str, Any] | None = None, status: int = 200
+) -> HttpResponse:
+    return render(request, f"{template}.html", context, status=status, using=ENGINE)
+
+
 def show(
     request: HttpRequest, cohort: Cohort, screen: Screen, participant: Participant | None = None, status: int = 200
 ) -> HttpResponse:
@@ -79,7 +86,7 @@ def show(
         "version": cohort.version,
         "personal_link": lambda: personal_link(request, protocol.slug, request.COOKIES[COOKIE]),
     }
-    return render(request, f"participation/{screen.template}.html", context | screen.context, status=status)
+    return page_from(request, screen.template, context | screen.context, status)
 
 
 @lru_cache(maxsize=64)
@@ -143,4 +150,4 @@ def _not_saved(request: HttpRequest) -> HttpResponse:
     if translation.check_for_language(language := request.POST.get("language", "")):
         translation.activate(language)
     fields = [(name, value) for name, values in request.POST.lists() for value in values]
-    return render(request, "participation/not_saved.html", {"fields": fields}, status=503)
+    return page_from(request, "not_saved", {"fields": fields}, status=503)

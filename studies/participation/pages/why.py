@@ -1,5 +1,6 @@
 """“Why these?”: the stacked bars of the whole list, as in the session paper's Figure 4."""
 
+from collections.abc import Sequence
 from html import escape
 from textwrap import shorten
 from typing import Any, NamedTuple
@@ -11,12 +12,13 @@ from django.views.decorators.http import require_safe
 
 from studies.chart_pages import chart_page
 from studies.models import Participant
+from studies.participation.cards import Card
 from studies.participation.cursor import current_screen
-from studies.participation.exposures import Card, anchor_titles
-from studies.participation.graphs import graph_of
+from studies.participation.exposures import anchor_titles
+from studies.participation.graphs import Story, graph_of
 from studies.participation.pages.frame import participant_page, show, to_current_step
 from studies.participation.turn import Screen
-from studies.participation.wording import segment_label, sentences
+from studies.participation.wording import Evidence, segment_label, sentences
 from studies.protocol import Protocol
 from studies.protocol.styles import style_of
 
@@ -29,6 +31,12 @@ class Part(NamedTuple):
     contribution: float
 
 
+class Row(NamedTuple):
+    story: Story
+    score: float | None
+    parts: list[Part]
+
+
 @require_safe
 @chart_page
 @participant_page
@@ -39,25 +47,27 @@ def why(request: HttpRequest, participant: Participant) -> HttpResponse:
     if not listing.get("has_bars"):
         return to_current_step(cohort.protocol.slug)
     cards: list[Card] = listing["cards"]
+    records = participant.exposures.in_bulk([card.exposure_id for card in cards])
     with graph_of(cohort) as graph:
-        titles = anchor_titles(graph, [reason for card in cards for reason in card.exposure.evidence])
-    rows = [(card, _parts(card, titles, cohort.protocol)) for card in cards]
+        titles = anchor_titles(graph, [reason for record in records.values() for reason in record.evidence])
+    listed = ((card.story, records[card.exposure_id]) for card in cards if card.exposure_id in records)
+    rows = [Row(story, record.score, _parts(record.evidence, titles, cohort.protocol)) for story, record in listed]
     return show(request, cohort, Screen("why", {"rows": rows, "figure": _figure(rows)}), participant)
 
 
-def _parts(card: Card, titles: dict[int, str], protocol: Protocol) -> list[Part]:
+def _parts(evidence: Sequence[Evidence], titles: dict[int, str], protocol: Protocol) -> list[Part]:
     parts = []
-    for reason in card.exposure.evidence:
+    for reason in evidence:
         label, detail = segment_label(reason, protocol)
         sentence = sentences([reason], titles, protocol)
         parts.append(Part(label, style_of(reason["path"]).colour, detail, sentence, reason["contribution"]))
     return parts
 
 
-def _figure(rows: list[tuple[Card, list[Part]]]) -> dict[str, Any]:
+def _figure(rows: list[Row]) -> dict[str, Any]:
     """Plotly's JSON, written out so that participants' workers need not import it. It reads text as HTML."""
     traces: dict[str, dict[str, Any]] = {}
-    for row, (_card, parts) in enumerate(rows):
+    for row, (_story, _score, parts) in enumerate(rows):
         for part in (part for part in parts if part.contribution > 0):
             trace = traces.setdefault(part.label, _empty_trace(part))
             trace["y"].append(row)
@@ -66,13 +76,13 @@ def _figure(rows: list[tuple[Card, list[Part]]]) -> dict[str, Any]:
             trace["hovertext"].append(escape(part.sentence, quote=False))
     headlines = [
         {
-            "text": escape(f"{row + 1}. {shorten(card.story.title, 52, placeholder='…')}", quote=False),
+            "text": escape(f"{row + 1}. {shorten(story.title, 52, placeholder='…')}", quote=False),
             "x": 0,
             "y": row - 0.42,
             "xanchor": "left",
             "showarrow": False,
         }
-        for row, (card, _parts) in enumerate(rows)
+        for row, (story, _score, _parts) in enumerate(rows)
     ]
     layout = {
         "barmode": "stack",

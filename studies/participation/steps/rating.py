@@ -2,11 +2,10 @@
 
 from datetime import datetime
 
-from studies.models import Article, Exposure, Passage, Rating
+from studies.models import Article, Exposure, Participant, Passage, Rating
 from studies.models.prepared import Select, insert
-from studies.participation.exposures import as_card
+from studies.participation.cards import shown_explanation
 from studies.participation.forms import LikertForm
-from studies.participation.graphs import Story
 from studies.participation.steps.base import Behaviour, Ending, FormData
 from studies.participation.trials import draw_trials
 from studies.participation.turn import Screen, Turn
@@ -55,6 +54,12 @@ class RatingBehaviour(Behaviour[Task]):
         return None
 
 
+def current_trial(participant: Participant) -> Exposure:
+    state = participant.step_state
+    [exposure] = TRIAL.all(state["queue"][state["position"]][0])
+    return exposure
+
+
 def _freeze_trials(turn: Turn, step: Task) -> None:
     participant, trials = turn.participant, draw_trials(turn, step)
     with turn.saving():
@@ -79,8 +84,7 @@ def _queue(turn: Turn, step: Task, ids: list[int]) -> list[tuple[int, str]]:
 def _screen(turn: Turn, step: Task, data: FormData | None = None) -> Screen | None:
     """Only what may be seen goes into the context. None when the article has been taken down."""
     position, queue = turn.state["position"], turn.state["queue"]
-    exposure_id, kind = queue[position]
-    [exposure] = TRIAL.all(exposure_id)
+    exposure, kind = current_trial(turn.participant), queue[position][1]
     article = exposure.article
     if article.state == Article.State.RETRACTED:
         return None
@@ -90,6 +94,6 @@ def _screen(turn: Turn, step: Task, data: FormData | None = None) -> Screen | No
         question, context["article"] = step.actual_question, article
     else:
         named = isinstance(step, StyleRating) or step.reveal_title or exposure.style == "title"
-        story = Story(0, article.title if named else "", "", "", "", article.state)
-        context["card"] = as_card(exposure, story, turn.protocol)
+        context["headline"] = article.title if named else ""
+        context["explanation"] = shown_explanation(exposure, turn.protocol)
     return Screen("rating", context | {"form": LikertForm(question, step.labels, data)})

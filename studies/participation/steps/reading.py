@@ -1,9 +1,14 @@
 """A phase of reading from the recommended list."""
 
 from dataclasses import replace
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from studies.participation.chooser import chooser, read_choice
 from studies.participation.feed import condition_in_force, current_cards, pass_over_list
+from studies.participation.rendering import moment
 from studies.participation.steps.base import Behaviour, Ending, FormData, ended_by_clock_or_researcher
 from studies.participation.turn import Screen, Turn
 from studies.protocol.steps import Reading
@@ -24,11 +29,9 @@ class ReadingBehaviour(Behaviour[Reading]):
             "step": step,
             "cards": cards,
             "draw": turn.participant.draws,
-            "has_bars": any(card.segments for card in cards),
-            "due": None if ending else due,
+            "has_bars": any(card.has_bar for card in cards),
             "seconds_left": seconds_left,
-            "minutes_left": max(round(seconds_left / 60), 1) if 0 < seconds_left < 3600 else 0,
-            "articles_left": max(target - opened, 0),
+            "remaining": _remaining(target - opened, seconds_left, due),
             "chooser": chooser(condition_in_force(turn)) if step.reader_chooses else None,
         }
         return Screen("reading", context)
@@ -50,6 +53,18 @@ class ReadingBehaviour(Behaviour[Reading]):
             if choice != turn.state.get("choice"):
                 with turn.saving():
                     turn.state.update(choice=choice, list=[], passed=[])
+
+
+def _remaining(articles: int, seconds: int, due: datetime | None) -> str:
+    if articles > 0:
+        return ngettext("%(count)s more story to go", "%(count)s more stories to go", articles) % {"count": articles}
+    if not (seconds and due):
+        return ""
+    if seconds >= 3600:
+        return _("This part runs until %(time)s") % {"time": moment(due)}
+    minutes = max(round(seconds / 60), 1)
+    text = ngettext("About %(count)s minute left in this part", "About %(count)s minutes left in this part", minutes)
+    return text % {"count": minutes}
 
 
 def time_is_up(turn: Turn, step: Reading) -> Ending | None:

@@ -36,9 +36,9 @@ def take_part(cohort):
         answers = {"q-comment": comment, "q-change": -2.5, "q-bored": 1, "q-sources": list(sources)}
         assert submit(participant, form_data(step="ask", **answers), now) is None
         for _ in range(opens):
-            exposure = current_screen(participant, now).context["cards"][0].exposure
-            open_article(participant, exposure.pk, now)
-            rate_article(participant, exposure.pk, form_data(rating=3), now)
+            exposure = current_screen(participant, now).context["cards"][0].exposure_id
+            open_article(participant, exposure, now)
+            rate_article(participant, exposure, form_data(rating=3), now)
         return participant
 
     return take_part

@@ -112,7 +112,7 @@ def test_a_ranker_warns_as_it_nears_its_limit_and_counts_only_its_window(monkeyp
     reader, found = person(cohort), []
     for _ in range(6):
         card = current_screen(reader, timezone.now()).context["cards"][0]
-        open_article(reader, card.exposure.pk, timezone.now())
+        open_article(reader, card.exposure_id, timezone.now())
         found += problems(cohort)
     assert found == [
         f"SimRank is {state} its limit of 5 {unit}: it has {used}."
