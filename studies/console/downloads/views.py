@@ -1,8 +1,10 @@
 """The Export tab. Small files download at once, and large ones are prepared by a job."""
 
+import shutil
 from dataclasses import asdict, fields
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,11 +13,12 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_http_methods
 
 from studies.console.access import cohort_for, researcher, study_for
-from studies.console.attachments import attached
 from studies.console.downloads.forms import TableForm
+from studies.console.sidecar import sidecar
 from studies.exports import jobs
 from studies.exports.formats import FORMATS
 from studies.exports.request import Request
@@ -23,6 +26,7 @@ from studies.exports.snapshot import ExportError
 from studies.exports.tables import tables_of
 from studies.models import Cohort, Job, Study
 
+BLOCK_BYTES = 2**18
 CONTENT_TYPES = {
     ".csv": "text/csv; charset=utf-8",
     ".zip": "application/zip",
@@ -39,8 +43,9 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @never_cache
+@gzip_page
 @require_http_methods(["GET", "POST"])
-def download(request: HttpRequest, slug: str, table: str = "") -> HttpResponse:
+def download(request: HttpRequest, slug: str, table: str = "") -> HttpResponseBase:
     """The query says what to export, so that a download can be a link. Only a POST starts a job."""
     study = study_for(request, slug)
     cohort = cohort_for(request, study)
@@ -74,7 +79,7 @@ def prepared_file(request: HttpRequest, slug: str, pk: str) -> HttpResponseBase:
         return redirect("console:job", job.pk)
     if path := jobs.file_of(job, timezone.now()):
         study.log(researcher(request), "exported", asked.describe(cohort))
-        return FileResponse(path.open("rb"), as_attachment=True, content_type=_content_type(path))
+        return _download(path.open("rb"), path)
     messages.warning(request, "That file is gone: it has expired, or someone in it has been erased. Export it again.")
     return _overview(request, study, cohort, status=410)
 
@@ -97,15 +102,21 @@ def _overview(
         return render(request, "console/downloads/export.html", context, status=status)
 
 
-def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResponse:
-    from studies.exports.writing import export
-
+def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> FileResponse:
     with TemporaryDirectory() as folder:
         path = Path(folder, asked.filename(cohort))
-        export(cohort, asked, path)
-        response = HttpResponse(path.read_bytes(), content_type=_content_type(path))
+        sidecar.run(_export, cohort, asked, path)
+        with path.open("rb") as written:
+            shutil.copyfileobj(written, file := TemporaryFile())  # noqa: SIM115 (it goes when the response closes it)
     cohort.study.log(researcher(request), "exported", asked.describe(cohort))
-    return attached(response, path.name)
+    file.seek(0)
+    return _download(file, path)
+
+
+def _export(cohort: Cohort, asked: Request, path: Path) -> None:
+    from studies.exports.writing import export
+
+    export(cohort, asked, path)
 
 
 def _start_job(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResponse:
@@ -115,5 +126,8 @@ def _start_job(request: HttpRequest, cohort: Cohort, asked: Request) -> HttpResp
     return redirect("console:job", job.pk)
 
 
-def _content_type(path: Path) -> str:
-    return CONTENT_TYPES.get(path.suffix, "application/octet-stream")
+def _download(file: IO[bytes], path: Path) -> FileResponse:
+    content_type = CONTENT_TYPES.get(path.suffix, "application/octet-stream")
+    response = FileResponse(file, as_attachment=True, filename=path.name, content_type=content_type)
+    response.block_size = BLOCK_BYTES
+    return response

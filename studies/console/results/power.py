@@ -11,6 +11,7 @@ from studies.analysis.burden import minutes_asked
 from studies.chart_pages import chart_page
 from studies.console.access import study_for
 from studies.console.results.power_form import PowerForm
+from studies.console.sidecar import sidecar
 from studies.lifecycle.results import load
 from studies.models import Cohort
 from studies.protocol import Protocol
@@ -25,8 +26,6 @@ TARGETS = (0.7, 0.8, 0.9, 0.95)
 @login_required
 @chart_page
 def power(request: HttpRequest, slug: str) -> HttpResponse:
-    from studies.analysis.power import CannotPlan
-
     study = study_for(request, slug)
     protocol = study.protocol
     # Real participants are never offered: planning from them would be a look at the effect.
@@ -35,24 +34,31 @@ def power(request: HttpRequest, slug: str) -> HttpResponse:
     form = PowerForm(protocol, request.GET, from_pilot=cohort is not None)
     context = {"study": study, "tab": "power", "pilots": pilots, "cohort": cohort, "form": form}
     context |= {"burden": minutes_asked(protocol), "zone": protocol.time_zone}
-    try:
-        if form.is_valid():
-            context |= _planned(protocol, form, cohort)
-    except CannotPlan as error:
-        context["obstacle"] = str(error)
+    if form.is_valid():
+        context |= sidecar.run(_answer, protocol, form.as_shares(), cohort)
     return render(request, "console/results/power.html", context)
 
 
-def _planned(protocol: Protocol, form: PowerForm, cohort: Cohort | None) -> dict[str, Any]:
+def _answer(protocol: Protocol, given: dict[str, float], cohort: Cohort | None) -> dict[str, Any]:
+    from studies.analysis.power import CannotPlan
+
+    try:
+        return _planned(protocol, given, cohort)
+    except CannotPlan as error:
+        return {"obstacle": str(error)}
+
+
+def _planned(protocol: Protocol, given: dict[str, float], cohort: Cohort | None) -> dict[str, Any]:
     from studies.analysis.power import MOST, Assumptions, CannotPlan, plan_from_assumptions, plan_from_pilot
 
-    given, groups = form.as_shares(), len(protocol.groups)
+    groups = len(protocol.groups)
     target, context = given.pop("target"), dict[str, Any]()
     if cohort:
         if _tested(cohort.protocol) != _tested(protocol):
             raise CannotPlan("The groups or the outcome have changed since this data was made. Run it again first.")
         pilot = plan_from_pilot(load(cohort), given.get("effect"), given["dropout"])
-        plan, context = pilot.plan, {"pilot": pilot, "cautious": pilot.cautious.recruits(target, groups)}
+        facts = {"recruited": pilot.recruited, "analysed": pilot.analysed, "median_minutes": pilot.median_minutes}
+        plan, context = pilot.plan, {"pilot": facts, "cautious": pilot.cautious.recruits(target, groups)}
     else:
         plan = plan_from_assumptions(protocol, Assumptions(**given))
     recruits = plan.recruits(target, groups)
@@ -60,7 +66,7 @@ def _planned(protocol: Protocol, form: PowerForm, cohort: Cohort | None) -> dict
         margin = protocol.analysis.equivalence_margin
         context |= {"margin": margin, "for_equivalence": replace(plan, margin=margin).recruits(target, groups)}
     return context | {
-        "plan": plan,
+        "tests": plan.tests,
         "recruits": recruits,
         "most": MOST,
         "groups": groups,

@@ -7,12 +7,15 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.decorators import login_required
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 
 from studies.chart_pages import chart_page
 from studies.console.access import cohort_for, required_cohort, researcher, study_for
 from studies.console.attachments import attached
+from studies.console.sidecar import sidecar
 from studies.lifecycle.blinding import early_looks, is_blinded, record_look
 from studies.lifecycle.results import load
 from studies.models import Cohort
@@ -29,7 +32,9 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     cohort = cohort_for(request, study)
     context: dict[str, Any] = {"study": study, "cohort": cohort, "tab": "results"}
     if cohort and _may_show(request, cohort, "results page"):
-        return render(request, "console/results/results.html", context | _findings(cohort))
+        findings = sidecar.run(_rendered, "findings.html", cohort, study=study, csrf_token=get_token(request))
+        context |= {"findings": findings, "blinded": is_blinded(cohort), "zone": cohort.protocol.time_zone}
+        return render(request, "console/results/results.html", context)
     if cohort:
         context |= {"looks": early_looks(cohort), "joined": cohort.participants.count()}
     return render(request, "console/results/hidden.html", context)
@@ -42,21 +47,16 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
     cohort = required_cohort(request, slug)
     if not _may_show(request, cohort, "report"):
         return redirect("console:results", slug)
-    assets = {"styles": _joined(REPORT_STYLES), "scripts": _joined(REPORT_SCRIPTS).replace("</script", r"<\/script")}
-    response = render(request, "console/results/report.html", _findings(cohort) | assets)
-    return _as_download(response, cohort, "report.html")
+    return _as_download(HttpResponse(sidecar.run(_report, cohort)), cohort, "report.html")
 
 
 @login_required
 @never_cache
 def latex(request: HttpRequest, slug: str) -> HttpResponse:
-    from studies.analysis.results import analyze
-    from studies.analysis.writeup.formats import formatted
-
     cohort = required_cohort(request, slug)
     if not _may_show(request, cohort, "LaTeX tables"):
         return redirect("console:results", slug)
-    response = HttpResponse(formatted(analyze(load(cohort)), "latex"), "application/x-tex; charset=utf-8")
+    response = HttpResponse(sidecar.run(_latex, cohort), "application/x-tex; charset=utf-8")
     return _as_download(response, cohort, "tables.tex")
 
 
@@ -69,14 +69,27 @@ def _may_show(request: HttpRequest, cohort: Cohort, how: str) -> bool:
     return request.method == "POST"
 
 
-def _findings(cohort: Cohort) -> dict[str, Any]:
+def _report(cohort: Cohort) -> str:
+    scripts = _joined(REPORT_SCRIPTS).replace("</script", r"<\/script")
+    return _rendered("report.html", cohort, styles=_joined(REPORT_STYLES), scripts=scripts)
+
+
+def _latex(cohort: Cohort) -> str:
+    from studies.analysis.results import analyze
+    from studies.analysis.writeup.formats import formatted
+
+    return formatted(analyze(load(cohort)), "latex")
+
+
+def _rendered(template: str, cohort: Cohort, **context: object) -> str:
     from studies.analysis.results import analyze
     from studies.analysis.writeup import write_up
     from studies.console.results.charts import charts_of
 
     found = analyze(load(cohort))
     document, charts = write_up(found), charts_of(found)
-    return {
+    context |= {
+        "cohort": cohort,
         "document": document,
         "sections": [(section, charts.get(section.key, [])) for section in document.sections],
         "source": found.source,
@@ -84,6 +97,7 @@ def _findings(cohort: Cohort) -> dict[str, Any]:
         "blinded": is_blinded(cohort),
         "looks": early_looks(cohort),
     }
+    return render_to_string(f"console/results/{template}", context)
 
 
 def _joined(names: tuple[str, ...]) -> str:

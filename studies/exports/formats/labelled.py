@@ -75,7 +75,7 @@ def _packed(column: Column, values: "pd.Series[Any]", numbers: dict[str, int] | 
         exact = values.to_numpy("float64", na_value=np.nan)
     else:
         codes, distinct = values.factorize()
-        texts = distinct.to_numpy(dtype=np.object_)
+        texts = np.asarray(distinct, dtype=np.object_)
         if not numbers:
             return np.asarray(texts[codes])
         exact = np.array([numbers.setdefault(text, len(numbers) + 1) if text else np.nan for text in texts])[codes]

@@ -1,3 +1,4 @@
+import gzip
 import io
 from datetime import timedelta
 from zipfile import ZipFile
@@ -43,9 +44,14 @@ def stored(tmp_path):
 def test_a_small_table_downloads_at_once_and_is_logged(participant, client):
     response = client.get(EXPOSURES, {"phase": "read", "group": ""})
     assert response["Content-Disposition"] == 'attachment; filename="study-exposures-read.csv"'
-    assert response.content.count(participant.code.encode()) == 10
+    assert response.getvalue().count(participant.code.encode()) == 10
     entry = participant.cohort.study.audit_log.get()
     assert (entry.actor, entry.detail) == ("owner", "exposures as CSV (real data, phase read)")
+
+
+def test_a_download_travels_compressed(participant, client):
+    response = client.get(EXPOSURES, headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(response.getvalue()) == client.get(EXPOSURES).getvalue()
 
 
 def test_the_tab_links_to_the_chosen_cohorts_data(participant, client):
@@ -53,7 +59,7 @@ def test_the_tab_links_to_the_chosen_cohorts_data(participant, client):
     assert f"/download/ratings/?cohort={pilot.pk}" in client.get(TAB, {"cohort": pilot.pk}).text
     response = client.get(EVERYTHING, {"cohort": pilot.pk})
     assert "study-PILOT-csv.zip" in response["Content-Disposition"]
-    assert participant.code.encode() not in ZipFile(io.BytesIO(response.content)).read("participants.csv")
+    assert participant.code.encode() not in ZipFile(io.BytesIO(response.getvalue())).read("participants.csv")
 
 
 def test_a_bad_filter_is_explained_and_the_choices_are_kept(participant, client):
@@ -80,7 +86,8 @@ def test_only_the_team_gets_any_of_it(participant, prepared, client, colleague, 
         client.force_login(user) if user else client.logout()
         responses = [client.get(url) for url in (TAB, EXPOSURES, prepared)]
         assert {response.status_code for response in responses} == {status}
-        responses[-1].getvalue()
+        for response in responses:
+            response.getvalue()
 
 
 def test_a_prepared_file_goes_when_someone_is_erased(participant, prepared, client, tmp_path):
