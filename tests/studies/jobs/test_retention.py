@@ -1,3 +1,4 @@
+import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -67,7 +68,8 @@ def test_what_is_erased_is_soon_gone_from_the_disk(collection, settings, tmp_pat
     settings.HOME, database = tmp_path, Path(connection.settings_dict["NAME"])
 
     def on_disk():
-        return b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
+        """From another process: closing one of these files here would drop the locks that SQLite holds on it."""
+        return subprocess.check_output(["cat", *database.parent.glob(f"{database.name}*")])
 
     participant = join(make_cohort(), Arrival(panel_id="a-rare-panel-id"), timezone.now())
     assert b"a-rare-panel-id" in on_disk()
