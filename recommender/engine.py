@@ -11,7 +11,7 @@ from recommender import fill
 from recommender.graph import Context, Graph
 from recommender.ordering import Key, best, shuffled, stable_hash
 from recommender.rankers.base import Options, Ranker, Scores
-from recommender.records import Floats, Id, Pick, Query, Reason
+from recommender.records import Floats, Id, Indexes, Pick, Query, Reason
 from recommender.registry import chosen_paths, ranker_class
 
 
@@ -62,28 +62,34 @@ class Recommender:
         context = self.graph.context(query)
         articles, free, n = context.articles, context.eligible.copy(), query.depth
         salt = stable_hash(f"{self.seed}/{query.user}")
-        lots: Key = lambda some: shuffled(articles.hashes[some], salt)  # noqa: E731
+        lots: Key = lambda some: shuffled(articles.hashes.take(some), salt)  # noqa: E731
         scores = self.ranker.score(context)
         if not isinstance(scores, Scores):
             scores = _from_mapping(context, scores)
-        values = _by_article(scores, len(articles))
+        scored, values = _above_zero(scores)
         # Sums taken in another order differ in their last bits, which must not decide a tie.
-        by_score: Key = lambda some: values[some].astype(np.float32)  # noqa: E731
+        rounded = values.astype(np.float32)
 
-        ranking: list[tuple[int, Reason | None]] = []
-        if not context.history and not self.ranker.weighs_interests:
-            ranking += fill.by_interest(context, free, n, lots, [by_score])
-        chosen = best(((values > 0) & free).nonzero()[0], n - len(ranking), [by_score, lots])
+        ranking: list[tuple[int, float | Reason]] = []
+        if query.interests and not context.history and not self.ranker.weighs_interests:
+            by_article = np.zeros(len(articles), dtype=np.float32)
+            by_article[scored] = rounded
+            ranking += fill.by_interest(context, free, n, lots, [by_article.take])
+        keys: list[Key] = [rounded.take, lambda some: lots(scored.take(some))]
+        places = best(free.take(scored).nonzero()[0], n - len(ranking), keys)
+        chosen = scored.take(places)
         free[chosen] = False
-        ranking += [(article, None) for article in chosen.tolist()]
+        ranking += zip(chosen.tolist(), values.take(places).tolist(), strict=True)
         ranking += fill.by_interest(context, free, n - len(ranking), lots)
         ranking += fill.by_popularity_then_recency(context, free, n - len(ranking), lots)
 
         picks: list[Pick] = []
-        for rank, (article, filler) in enumerate(ranking, 1):
-            if len(picks) < query.n and articles.ids[article] not in query.skip:
-                reasons = [filler] if filler else scores.reasons(article) if scores.reasons else []
-                picks.append(Pick(articles.ids[article], 0.0 if filler else values.item(article), tuple(reasons), rank))
+        for rank, (article, merit) in enumerate(ranking, 1):
+            if len(picks) < query.n and (name := articles.ids[article]) not in query.skip:
+                if isinstance(merit, Reason):
+                    picks.append(Pick(name, 0.0, (merit,), rank))
+                else:
+                    picks.append(Pick(name, merit, tuple(scores.reasons(article)) if scores.reasons else (), rank))
         return picks
 
 
@@ -95,9 +101,7 @@ def _from_mapping(context: Context, scores: Mapping[Id, float]) -> Scores:
     return Scores(np.array(list(scores.values()), dtype=float), articles=articles)
 
 
-def _by_article(scores: Scores, article_count: int) -> Floats:
-    if scores.articles is None:
-        return scores.values
-    values = np.zeros(article_count)
-    values[scores.articles] = scores.values
-    return values
+def _above_zero(scores: Scores) -> tuple[Indexes, Floats]:
+    """The articles that have a score, and their scores."""
+    places = (scores.values > 0).nonzero()[0]
+    return places if scores.articles is None else scores.articles.take(places), scores.values.take(places)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from recommender.records import Indexes
 
 Key = Callable[[Indexes], NDArray[Any]]
-SORT_ALL_UP_TO = 128
+SORT_ALL_UP_TO = 48
+FIRST_FACTOR, SECOND_FACTOR, HALF = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 32], dtype=np.uint64)
 
 
 def stable_hash(value: object) -> int:
@@ -21,19 +22,24 @@ def stable_hash(value: object) -> int:
 
 def shuffled(hashes: NDArray[np.uint64], salt: int) -> NDArray[np.uint64]:
     """A lot for each hash; another salt gives an unrelated order."""
-    lots = (hashes ^ np.uint64(salt)) * np.uint64(0x9E3779B97F4A7C15)
-    lots ^= lots >> np.uint64(32)
-    return lots * np.uint64(0xBF58476D1CE4E5B9)
+    lots: NDArray[np.uint64] = (hashes ^ np.uint64(salt)) * FIRST_FACTOR
+    lots ^= lots >> HALF
+    lots *= SECOND_FACTOR
+    return lots
 
 
 def best(candidates: Indexes, n: int, keys: Sequence[Key]) -> Indexes:
     """The n candidates with the highest keys, best first. The last key must tell all candidates apart."""
     if n <= 0:
         return candidates[:0]
-    if len(candidates) <= max(n, SORT_ALL_UP_TO) or not keys:
-        order = np.lexsort([candidates, *(key(candidates) for key in reversed(keys))])
-        return candidates[order[: -n - 1 : -1]]
-    values = keys[0](candidates)
-    bar = np.partition(values, -n)[-n]
-    above = candidates[values > bar]
-    return np.concatenate([best(above, n, keys), best(candidates[values == bar], n - len(above), keys[1:])])
+    if keys and len(candidates) > n + SORT_ALL_UP_TO:
+        values = keys[0](candidates)
+        bar = np.partition(values, -n)[-n]
+        contenders = candidates.compress(values >= bar)
+        if len(contenders) > n + SORT_ALL_UP_TO:
+            above = candidates.compress(values > bar)
+            tied = best(candidates.compress(values == bar), n - len(above), keys[1:])
+            return np.concatenate([best(above, n, keys), tied])
+        candidates = contenders
+    order = np.lexsort([candidates, *[key(candidates) for key in reversed(keys)]])
+    return candidates.take(order[: -n - 1 : -1])

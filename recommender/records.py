@@ -80,7 +80,8 @@ class Query:
         return self.n + len(self.skip)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would make it four times as slow to create: a list has some fifty.
+@dataclass(slots=True, unsafe_hash=True)
 class Reason:
     """One piece of evidence. `count` is what a sentence may cite; `contribution` is its share of the score."""
 

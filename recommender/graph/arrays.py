@@ -30,8 +30,23 @@ def runs(starts: Indexes, lengths: Indexes) -> Indexes:
 
 
 def count_distinct(nodes: Indexes) -> int:
-    if len(nodes) <= 64:
+    if len(nodes) <= 48:
         return len(set(nodes.tolist()))
     ordered = nodes.astype(np.int32)
     ordered.sort()
     return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+
+
+def run_starts(ordered: Indexes) -> Indexes:
+    """Where each value first occurs."""
+    changes = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
+    return changes.nonzero()[0]
+
+
+def distinct_pairs(first: Indexes, second: Indexes) -> tuple[Indexes, Indexes]:
+    """Sorted, and each once."""
+    pairs = first << 32 | second
+    pairs.sort()
+    pairs = pairs.take(run_starts(pairs))
+    return pairs >> 32, pairs & 0xFFFFFFFF

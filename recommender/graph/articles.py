@@ -44,6 +44,9 @@ class Labels:
         """The articles with these labels, once for each label that they have."""
         return joined([self._members[label] for label in labels if label in self._members])
 
+    def size(self, label: str) -> int:
+        return len(self._members.get(label, ()))
+
     def mask(self, labels: Iterable[str]) -> Mask:
         found = np.zeros(len(self.of), dtype=bool)
         found[self.members(labels)] = True
@@ -51,7 +54,7 @@ class Labels:
 
     def spread(self, weights: Mapping[str, float]) -> Floats:
         """For each article, the sum of its labels' weights."""
-        sizes = [len(self._members.get(label, ())) for label in weights]
+        sizes = [self.size(label) for label in weights]
         each = np.array(list(weights.values()), dtype=float).repeat(sizes)
         return np.bincount(self.members(weights), each, len(self.of)).astype(float, copy=False)
 

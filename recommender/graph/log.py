@@ -6,9 +6,7 @@ Node 0 is nobody.
 """
 
 import math
-from array import array
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Hashable
 from typing import Any
 
@@ -17,6 +15,7 @@ from numpy.typing import NDArray
 
 from recommender.graph.archive import Archive
 from recommender.graph.arrays import doubled
+from recommender.graph.audiences import NEXT_ARTICLE, READER_EDGE, Audiences
 from recommender.ordering import stable_hash
 from recommender.records import Click, Floats, Id, Indexes
 
@@ -40,15 +39,15 @@ class Nodes:
         """By node: how many articles it has."""
         self.newest: Floats = np.zeros(64)
         """By node: the time of its last click."""
+        self.entered: Indexes = np.zeros(64, dtype=np.intp)
+        """By node: the position of its first click, which may have expired."""
         self.hashes = np.zeros(64, dtype=np.uint64)
         self.degree: Floats = np.zeros(64)
         """By article: how many nodes it has."""
-        self.by_article: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
-        """The node of each click in `log.by_article`. Fetching them from `node` would miss the cache at each one."""
         self._edges: dict[int, int] = {}
         self._unused: list[int] = []
 
-    def enter(self, key: Hashable) -> int:
+    def enter(self, key: Hashable, position: int) -> int:
         if node := self.number.get(key):
             return node
         if self._unused:
@@ -59,40 +58,45 @@ class Nodes:
             self.keys.append(key)
             self.clicks.append([])
             if node == len(self.size):
-                self.size, self.newest, self.hashes = map(doubled, (self.size, self.newest, self.hashes))
+                self.size, self.newest = doubled(self.size), doubled(self.newest)
+                self.entered, self.hashes = doubled(self.entered), doubled(self.hashes)
         self.number[key] = node
-        self.hashes[node] = stable_hash(key)
+        self.entered[node], self.hashes[node] = position, stable_hash(key)
         return node
 
     def attach(self, log: "Log", node: int, article: int, position: int, time: float) -> int:
-        """Add the click, and return its place among the node's clicks."""
+        """Add the click as a new edge, and return its place among the node's clicks."""
         clicks, row = self.clicks[node], position - log.base
         place = log.place(clicks, time)
         if place == len(clicks):
             self.newest[node] = time
         clicks.insert(place, position)
         self.node[row] = self.edge[row] = node
-        self.by_article[article].append(node)
+        while article >= len(self.degree):
+            self.degree = doubled(self.degree)
+        self.size[node] += 1.0
+        self.degree[article] += 1.0
+        return place
+
+    def register(self, log: "Log", article: int, position: int) -> int:
+        """Of this edge and one registered for the same node and article, keep the later. Return the one registered."""
+        node = self.node.item(position - log.base)
         pair = node << 32 | article
         earlier = self._edges.setdefault(pair, position)
-        if earlier == position:
-            while article >= len(self.degree):
-                self.degree = doubled(self.degree)
-            self.size[node] += 1
-            self.degree[article] += 1
-        elif log.time_of(earlier) <= time:
-            self.edge[earlier - log.base] = 0
-            self._edges[pair] = position
-        else:
-            self.edge[row] = 0
-        return place
+        if earlier != position:
+            kept, undone = (position, earlier) if log.time_of(earlier) <= log.time_of(position) else (earlier, position)
+            self._edges[pair] = kept
+            self.edge[undone - log.base] = 0
+            self.size[node] -= 1.0
+            self.degree[article] -= 1.0
+        return earlier
 
     def detach(self, row: int, article: int, position: int) -> None:
         node = self.node.item(row)
         if self.edge.item(row):
-            del self._edges[node << 32 | article]
-            self.size[node] -= 1
-            self.degree[article] -= 1
+            self._edges.pop(node << 32 | article, None)
+            self.size[node] -= 1.0
+            self.degree[article] -= 1.0
         self.clicks[node].remove(position)
         if not self.clicks[node]:
             del self.number[self.keys[node]]
@@ -115,8 +119,7 @@ class Log:
         """The furthest that any click has arrived behind the clock."""
         self.readers = Nodes()
         self.sessions = Nodes()
-        self.by_article: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
-        """The positions of each article's clicks. The first few may have expired."""
+        self.audiences = Audiences()
         self.archive = Archive()
 
     def time_of(self, position: int) -> float:
@@ -152,14 +155,29 @@ class Log:
         else:
             self.lateness = max(self.lateness, self.latest - time)
         self.article[row], self.time[row], self.clock[row] = article, time, self.latest
-        self.by_article[article].append(position)
-        self.readers.attach(self, self.readers.enter(user), article, position, time)
-        node = self.sessions.enter(session)
+        reader, node = self.readers.enter(user, position), self.sessions.enter(session, position)
+        self.audiences.append(article, position, node, reader)
+        self.readers.attach(self, reader, article, position, time)
         place = self.sessions.attach(self, node, article, position, time)
         clicks = self.sessions.clicks[node]
-        self.following[row] = clicks[place + 1] if place + 1 < len(clicks) else NO_CLICK
+        self.following[row] = NO_CLICK
         if place:
-            self.following[clicks[place - 1] - self.base] = position
+            self._link(clicks[place - 1], position)
+        if place + 1 < len(clicks):
+            self._link(position, clicks[place + 1])
+        if (earlier := self.readers.register(self, article, position)) != position:
+            self._repeat(article, earlier, position)
+
+    def _link(self, position: int, following: int) -> None:
+        row = position - self.base
+        self.following[row] = following
+        self.audiences.amend(self.article.item(row), position, NEXT_ARTICLE, self.article.item(following - self.base))
+
+    def _repeat(self, article: int, earlier: int, position: int) -> None:
+        """A session can repeat an article only if its reader does, so only then are its edges registered."""
+        for click in (earlier, position):
+            self.sessions.register(self, article, click)
+            self.audiences.amend(article, click, READER_EDGE, self.readers.edge.item(click - self.base))
 
     def expire(self, cutoff: float) -> list[Click]:
         """Drop the clicks that arrived before the clock reached the cutoff, and return them."""
@@ -171,18 +189,8 @@ class Log:
             self.readers.detach(row, click.article, self.head)
             self.sessions.detach(row, click.article, self.head)
             self.head += 1
-            self._trim(click.article)
+            self.audiences.drop_oldest(click.article)
         return gone
-
-    def _trim(self, article: int) -> None:
-        """Expired clicks leave an article's lists an eighth at a time, as each cut moves all that follows."""
-        positions = self.by_article[article]
-        if positions[len(positions) // 8] < self.head:
-            expired = bisect_left(positions, self.head)
-            for lists in (self.by_article, self.readers.by_article, self.sessions.by_article):
-                del lists[article][:expired]
-                if not lists[article]:
-                    del lists[article]
 
     def _make_room(self) -> None:
         def moved(column: NDArray[Any]) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """A read-only view of the clicks that count at one moment. Asking never changes the graph."""
 
 import weakref
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.graph.arrays import count_distinct, joined
+from recommender.graph.arrays import count_distinct, distinct_pairs
+from recommender.graph.audiences import NEXT_ARTICLE, NO_ARTICLE, POSITION, READER, READER_EDGE, SESSION
 from recommender.graph.log import Log, Nodes
 from recommender.records import Floats, Indexes, Mask
 
@@ -30,54 +31,44 @@ class Window:
         if log.lateness:
             suspects = log.clock[self.held].searchsorted(cutoff + log.lateness, "right")
             self.stale = (self.time[:suspects] < cutoff).nonzero()[0]
-        self._audiences: dict[int, tuple[Indexes, Indexes]] = {}
-        self.readers = Links(self, log.readers)
-        self.sessions = Links(self, log.sessions)
+        self.is_cut = first > head or len(self.stale) > 0
+        """Whether the log holds clicks that do not count."""
+        self._read_next: dict[int, Indexes] = {}
+        self.readers = Links(self, log.readers, READER_EDGE)
+        self.sessions = Links(self, log.sessions, SESSION)
+
+    def clicks_on(self, article: int) -> Indexes:
+        """The article's part of `log.audiences`, repeats included."""
+        clicks = self.log.audiences.of(article, self.start)
+        if len(self.stale):
+            return clicks.compress(self.time.take(clicks[POSITION] - self.start) >= self.cutoff, axis=1)
+        return clicks
 
     def rows(self, articles: Iterable[int]) -> Indexes:
         """The rows of the clicks on these articles, repeats included."""
-        clicks = self.log.by_article
-        rows = joined([clicks[article] for article in articles if article in clicks]) - self.start
-        if self.start:
-            rows = rows[rows >= 0]
-        return rows[self.time[rows] >= self.cutoff] if len(self.stale) else rows
+        positions = [self.clicks_on(article)[POSITION] for article in articles]
+        return np.concatenate([self.article[:0], *positions]) - self.start
 
     def following(self, rows: Indexes) -> Indexes:
         """The rows of the clicks that came directly after these in their sessions."""
-        after: Indexes = self.log.following[self.held][rows] - self.start
-        return after[after >= 0]
-
-    def audience(self, article: int) -> tuple[Indexes, Indexes]:
-        """The reader and the session of each click on the article, repeats included."""
-        if article not in self._audiences:
-            log = self.log
-            if len(self.stale) or article not in log.by_article:
-                rows = self.rows([article])
-                self._audiences[article] = self.readers.node[rows], self.sessions.node[rows]
-            else:
-                first = bisect_left(log.by_article[article], self.start)
-                readers, sessions = log.readers.by_article[article], log.sessions.by_article[article]
-                self._audiences[article] = np.frombuffer(readers[first:], int), np.frombuffer(sessions[first:], int)
-        return self._audiences[article]
-
-    def count_readers(self, article: int, counted: Mask) -> int:
-        """How many different readers made the marked clicks of the article's audience."""
-        readers = self.audience(article)[0]
-        if len(readers) == self.readers.degree.item(article):
-            return int(np.count_nonzero(counted))
-        return count_distinct(readers.compress(counted))
+        after = self.log.following[self.held].take(rows) - self.start
+        return after.compress(after >= 0)
 
     def readers_after(self, earlier: int, article: int) -> int:
         """How many readers opened the article directly after the earlier one."""
-        after = self.following(self.rows([earlier]))
-        return count_distinct(self.readers.node[after[self.article[after] == article]])
+        if earlier not in self._read_next:
+            clicks = self.clicks_on(earlier)
+            onward = (clicks[NEXT_ARTICLE] != NO_ARTICLE).nonzero()[0]
+            self._read_next[earlier] = distinct_pairs(clicks[NEXT_ARTICLE].take(onward), clicks[READER].take(onward))[0]
+        once_a_reader = self._read_next[earlier].data
+        return bisect_right(once_a_reader, article) - bisect_left(once_a_reader, article)
 
 
 class Links:
     """The edges between articles and one kind of node (readers or sessions), as a sparse 0/1 matrix."""
 
-    def __init__(self, window: Window, nodes: Nodes) -> None:
-        self.nodes = nodes
+    def __init__(self, window: Window, nodes: Nodes, field: int) -> None:
+        self.nodes, self._field = nodes, field
         self.slots = len(nodes.keys)
         """The length of an array by node."""
         self.article = window.article
@@ -85,14 +76,18 @@ class Links:
         self.edge = nodes.edge[window.held]
         # Weak, so that a window's arrays are freed at once and not by the cycle collector.
         self._window: Window = weakref.proxy(window)
-        self._gone = nodes.edge[window.expired], window.log.article[window.expired]
+        self._having: dict[int, Mask] = {}
+        self._gone = gone = nodes.edge[window.expired], window.log.article[window.expired]
+        """The nodes and articles of the edges that the log still holds, but that are too old."""
         if len(window.stale):
-            self._gone = (
-                np.concatenate([self._gone[0], self.edge[window.stale]]),
-                np.concatenate([self._gone[1], self.article[window.stale]]),
+            gone = (
+                np.concatenate([gone[0], self.edge[window.stale]]),
+                np.concatenate([gone[1], self.article[window.stale]]),
             )
             self.edge = self.edge.copy()
             self.edge[window.stale] = 0
+        if window.is_cut:
+            self._gone = gone[0][gone[0] > 0], gone[1][gone[0] > 0]
 
     @cached_property
     def degree(self) -> Floats:
@@ -100,18 +95,19 @@ class Links:
         degree = np.zeros(self._window.article_count)
         known = min(len(degree), len(self.nodes.degree))
         degree[:known] = self.nodes.degree[:known]
-        nodes, articles = self._gone
-        if len(nodes):
-            np.subtract.at(degree, articles[nodes > 0], 1.0)
+        np.subtract.at(degree, self._gone[1], 1.0)
         return degree
+
+    def degree_of(self, article: int) -> int:
+        """`degree` for one article that has been clicked, without an array as long as the collection."""
+        gone = self._gone[1]
+        return int(self.nodes.degree.item(article) - (np.count_nonzero(gone == article) if len(gone) else 0))
 
     @cached_property
     def size(self) -> Floats:
         """By node: how many articles it has."""
         size = self.nodes.size[: self.slots].copy()
-        nodes = self._gone[0]
-        if len(nodes):
-            np.subtract.at(size, nodes[nodes > 0], 1.0)
+        np.subtract.at(size, self._gone[0], 1.0)
         return size
 
     @cached_property
@@ -129,8 +125,23 @@ class Links:
         return found
 
     def audience(self, article: int) -> Indexes:
-        """The node of each click on the article, repeats included."""
-        return self._window.audience(article)[self.nodes is self._window.log.sessions]
+        """The nodes that have the article. One may come more than once, and so may node 0."""
+        nodes: Indexes = self._window.clicks_on(article)[self._field]
+        return nodes
+
+    def having(self, article: int) -> Mask:
+        """By node: whether it has the article."""
+        if article not in self._having:
+            self._having[article] = self.mask(self.audience(article))
+        return self._having[article]
+
+    def count_readers(self, article: int, among: Mask) -> int:
+        """How many different readers are behind the marked nodes that have the article."""
+        clicks = self._window.clicks_on(article)
+        counted = among.take(clicks[self._field])
+        if self._field == READER_EDGE:
+            return int(np.count_nonzero(counted))
+        return count_distinct(clicks[READER].compress(counted))
 
     def nodes_of(self, articles: Iterable[int]) -> Indexes:
         """The nodes that have these articles, once for each that they have."""
@@ -148,7 +159,7 @@ class Links:
     def articles_of(self, node: int) -> list[int]:
         """By time, repeats included."""
         window, clicks = self._window, self.nodes.clicks[node]
-        first = bisect_left(clicks, window.cutoff, key=window.log.time_of) if self._gone[0].size else 0
+        first = bisect_left(clicks, window.cutoff, key=window.log.time_of) if window.is_cut else 0
         article, start = self.article.item, window.start
         return [article(position - start) for position in clicks[first:]]
 
@@ -156,13 +167,18 @@ class Links:
         """By node: how many of these articles it has."""
         return np.bincount(self.nodes_of(articles), minlength=self.slots).astype(float)
 
-    def to_articles(self, by_node: NDArray[Any]) -> Floats:
-        """By article: the sum of its nodes' values. Node 0's value must be 0."""
+    def rows_around(self, article: int) -> slice:
+        """A stretch with all the clicks of the nodes that have the article."""
+        nodes = self.audience(article)
+        first = self.nodes.entered.take(nodes).min(initial=self._window.log.end, where=nodes > 0)
+        return slice(max(first - self._window.start, 0), None)
+
+    def to_articles(self, by_node: NDArray[Any], rows: slice | Indexes = slice(None)) -> Floats:
+        """By article: the sum of its nodes' values. These must be 0 for node 0, and outside the rows."""
+        edges, articles, count = self.edge[rows], self.article[rows], self._window.article_count
         if by_node.dtype == bool and np.count_nonzero(by_node) < self.slots // 4:
-            articles = self.article.take(by_node.take(self.edge).nonzero()[0])
-            return np.bincount(articles, minlength=self._window.article_count).astype(float)
-        values = by_node.astype(float, copy=False).take(self.edge)
-        return np.bincount(self.article, values, self._window.article_count).astype(float, copy=False)
+            return np.bincount(articles.compress(by_node.take(edges)), minlength=count).astype(float)
+        return np.bincount(articles, by_node.astype(float, copy=False).take(edges), count).astype(float, copy=False)
 
     def to_nodes(self, by_article: Floats) -> Floats:
         """By node: the sum of its articles' values."""
@@ -174,6 +190,4 @@ class Links:
         """`to_articles` for a few nodes, without a pass over all edges."""
         by_node = np.zeros(self.slots)
         by_node[nodes] = weights
-        rows = self.rows_of(nodes.tolist())
-        sums = np.bincount(self.article[rows], by_node[self.edge[rows]], self._window.article_count)
-        return sums.astype(float, copy=False)
+        return self.to_articles(by_node, self.rows_of(nodes.tolist()))

@@ -8,7 +8,7 @@ process gets the same figure whatever it was asked before.
 import numpy as np
 
 from recommender.graph import Context
-from recommender.graph.arrays import runs
+from recommender.graph.arrays import distinct_pairs, run_starts, runs
 from recommender.graph.articles import Labels
 from recommender.metapaths.neighbours import Neighbours
 from recommender.records import Indexes
@@ -54,28 +54,15 @@ class AverageNeighbours:
 
 def neighbour_total(nodes: Indexes, articles: Indexes, labels: Labels | None, threshold: float) -> tuple[float, int]:
     """From clicks: the sum of all nodes' numbers of neighbours, and the number of nodes."""
-    nodes, features = _distinct_pairs(nodes[nodes > 0], articles[nodes > 0])
-    count = len(_starts(nodes))
+    nodes, features = distinct_pairs(nodes[nodes > 0], articles[nodes > 0])
+    count = len(run_starts(nodes))
     if labels is not None:
         nodes, features = _through_labels(nodes, features, labels)
     if not len(nodes):
         return 0.0, count
     if threshold:
         return _total_above(nodes, features, threshold), count
-    return _total_sharing(*(_distinct_pairs(nodes, features) if labels else (nodes, features))), count
-
-
-def _distinct_pairs(nodes: Indexes, features: Indexes) -> tuple[Indexes, Indexes]:
-    pairs = nodes << 32 | features
-    pairs.sort()
-    pairs = pairs[_starts(pairs)]
-    return pairs >> 32, pairs & 0xFFFFFFFF
-
-
-def _starts(ordered: Indexes) -> Indexes:
-    changes = np.ones(len(ordered), dtype=bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
-    return changes.nonzero()[0]
+    return _total_sharing(*(distinct_pairs(nodes, features) if labels else (nodes, features))), count
 
 
 def _through_labels(nodes: Indexes, articles: Indexes, labels: Labels) -> tuple[Indexes, Indexes]:
@@ -91,7 +78,7 @@ def _total_sharing(nodes: Indexes, features: Indexes) -> float:
     nodes, features = nodes[shared], features[shared]
     if not len(nodes):
         return 0.0
-    starts = _starts(nodes)
+    starts = run_starts(nodes)
     lengths = np.append(starts[1:], len(nodes)) - starts
     sample = np.arange(len(starts))
     if sampled := len(starts) > 2 * SAMPLED_NODES:

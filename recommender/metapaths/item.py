@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.graph import Context
-from recommender.records import Floats, Indexes, Mask, Reason
+from recommender.records import Floats, Indexes, Reason
 
 
 class SharedReaders:
@@ -15,18 +15,14 @@ class SharedReaders:
     def __init__(self, context: Context, path: str, anchors: tuple[int, ...]) -> None:
         self.path, self._context, self._anchors = path, context, anchors
         self._links = context.window.readers if path == "AUA" else context.window.sessions
-        self._masks: dict[int, Mask] = {}
-
-    def _having(self, anchor: int) -> Mask:
-        if anchor not in self._masks:
-            self._masks[anchor] = self._links.mask(self._links.audience(anchor))
-        return self._masks[anchor]
 
     @cached_property
     def votes(self) -> Floats:
         """By article: the path instances from the anchors."""
         links, anchors = self._links, self._anchors
-        return links.to_articles(self._having(anchors[0]) if len(anchors) == 1 else links.overlap(anchors))
+        if len(anchors) != 1:
+            return links.to_articles(links.overlap(anchors))
+        return links.to_articles(links.having(anchors[0]), links.rows_around(anchors[0]))
 
     @cached_property
     def _edges(self) -> tuple[Indexes, Indexes]:
@@ -37,15 +33,20 @@ class SharedReaders:
         return self._links.edge[rows], age[self._links.article[rows]]
 
     def reason(self, article: int, contribution: float = 0.0) -> Reason | None:
-        """It rests on the anchor with the most instances, the later one in a tie."""
+        """It rests on the anchor with the most instances, the later one in a tie. A contribution is `votes`."""
         if not self._anchors:
             return None
-        audience, anchor = self._links.audience(article), self._anchors[-1]
+        links, anchor = self._links, self._anchors[-1]
         if len(self._anchors) > 1:
             nodes, ages = self._edges
-            instances = np.bincount(ages.compress(self._links.mask(audience).take(nodes)), minlength=1)
+            instances = np.bincount(ages.compress(links.mask(links.audience(article)).take(nodes)), minlength=1)
             anchor = self._anchors[-1 - instances.argmax()]
-        count = self._context.window.count_readers(article, self._having(anchor).take(audience))
+        each_is_a_reader = self.path == "AUA" and len(self._anchors) == 1
+        count = (
+            int(contribution)
+            if each_is_a_reader and contribution
+            else links.count_readers(article, links.having(anchor))
+        )
         return Reason(self.path, count, contribution, self._context.articles.ids[anchor]) if count else None
 
 

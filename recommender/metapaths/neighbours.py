@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from recommender.graph import Context
-from recommender.records import Floats, Indexes, Mask, Reason
+from recommender.records import Floats, Mask, Reason
 
 NODES_TO_PEEK_AT = 12
 LONG_PASS = 30_000
@@ -72,11 +72,9 @@ class Neighbours:
         """It counts the readers behind all neighbours that have the article, whatever the ranker's threshold."""
         if not self.features:
             return None
-        audience = self.links.audience(article)
-        counted = self.neighbours.take(audience)
-        if not (count := self._context.window.count_readers(article, counted)):
+        if not (count := self.links.count_readers(article, self.neighbours)):
             return None
-        common = self._common_feature(article, audience, counted)
+        common = self._common_feature(article)
         if self.labels is None:
             return Reason(
                 self.path, count, contribution, None if common is None else self._context.articles.ids[common]
@@ -84,7 +82,7 @@ class Neighbours:
         category, location = (common, None) if self.path[1] == "C" else (None, common)
         return Reason(self.path, count, contribution, None, category, location)
 
-    def _common_feature(self, article: int, audience: Indexes, counted: Mask) -> Any:
+    def _common_feature(self, article: int) -> Any:
         """A feature of the starting node that every counted node has, if there is one."""
         if len(self.features) == 1:
             return next(iter(self.features))
@@ -92,7 +90,8 @@ class Neighbours:
             if feature in self.features:
                 return feature
         # The smallest node rules out most features. Where checking a label means a long pass, more nodes are tried.
-        nodes, candidates = audience.compress(counted), list(self.features)
+        audience = self.links.audience(article)
+        nodes, candidates = audience.compress(self.neighbours.take(audience)), list(self.features)
         peeks = [nodes.item(self.links.size.take(nodes).argmin())]
         if self.labels is not None and len(self.links.edge) > LONG_PASS:
             peeks += nodes[:: len(nodes) // NODES_TO_PEEK_AT + 1].tolist()

@@ -7,9 +7,10 @@ import numpy as np
 
 from recommender.graph import Context, Graph
 from recommender.rankers.base import Ranker, Scores
-from recommender.rankers.trending.content import CATEGORY_MEMORY, SHELF, Content
+from recommender.rankers.trending.content import CATEGORY_MEMORY, Content
 from recommender.rankers.trending.counts import SHORTLIST, Counts, Visit
 from recommender.rankers.trending.reasons import PATHS, READER_ROWS, TERMS_OF_PATH, Reasons
+from recommender.rankers.trending.shelves import SHELF, Shelves
 from recommender.rankers.trending.terms import Terms, measure
 from recommender.rankers.trending.trails import READER_REACH, SESSION_REACH, Trails
 from recommender.rankers.trending.weights import Weights
@@ -31,7 +32,8 @@ class Trending(Ranker):
 
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
         super().__init__(graph, paths, options, seed)
-        self._trails, self._weights, self._content = Trails(), Weights(), Content(graph.articles)
+        self._trails, self._weights = Trails(), Weights()
+        self._index_articles()
         self._position = graph.log.head
         self._lessons = self._until_lesson = 0
 
@@ -62,11 +64,9 @@ class Trending(Ranker):
         history = context.history[::-1]
         visit = Visit(context.latest_session[::-1], history, context.window.start, self._position, context.now)
         counts = Counts(self._trails, articles, visit)
-        wanted = np.zeros(len(articles), dtype=bool)
-        wanted[counts.shortlist(context.eligible, max(SHORTLIST, depth))] = True
-        for shelf in self._current_content().shelves(context, history, max(SHELF, depth)):
-            wanted[shelf] = True
-        candidates = self._in_fixed_order(wanted.nonzero()[0])
+        self._follow_revisions()
+        shelves = self._shelves.browse(context, history, max(SHELF, depth))
+        candidates = self._in_fixed_order(counts.shortlist(context.eligible, max(SHORTLIST, depth)), *shelves)
         if not len(candidates):
             return Scores(np.zeros(0), articles=candidates)
         terms = self._measure(visit, candidates, counts)
@@ -75,7 +75,7 @@ class Trending(Ranker):
             by_path[:READER_ROWS] *= context.window.readers.degree.take(candidates) > 0
         if interests := context.query.interests:
             # What the reader said counts for less as what they do becomes known.
-            chosen = articles.categories.mask(interests).take(candidates)
+            chosen = self._content.in_categories(candidates, interests)
             by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
         by_path *= by_path >= SMALLEST_SHARES
         reasons = Reasons(context, visit, candidates, terms, by_path)
@@ -95,6 +95,9 @@ class Trending(Ranker):
             return
         self._lessons += 1
         self._until_lesson = min(1 + self._lessons // LESSONS_PER_THINNING, SPARSEST_LESSONS)
+        if not self._trails.holds(click.article):
+            return
+        self._follow_revisions()
         visit = Visit(session, history, log.head, self._position, click.time)
         counts = Counts(self._trails, articles, visit)
         unread = np.ones(len(articles), dtype=bool)
@@ -112,14 +115,19 @@ class Trending(Ranker):
         end = len(clicks) - 1 if clicks[-1] == now else bisect_left(clicks, now)
         return [(at, log.article.item(at - log.base)) for at in clicks[max(0, end - count) : end] if at < now]
 
-    def _in_fixed_order(self, candidates: Indexes) -> Indexes:
-        """Sums then round in the same way, in whichever order the articles were added."""
-        return candidates[self.graph.articles.hashes.take(candidates).argsort()]
+    def _in_fixed_order(self, *lists: Indexes) -> Indexes:
+        """Each article once. Sums then round in the same way, in whichever order the articles were added."""
+        found = np.concatenate(lists)
+        found = found.take(self.graph.articles.hashes.take(found).argsort())
+        return np.concatenate([found[:1], found[1:].compress(found[1:] != found[:-1])])
 
     def _measure(self, visit: Visit, candidates: Indexes, counts: Counts) -> Terms:
-        return measure(visit, candidates, counts, self._trails, self._current_content(), self.graph.articles)
+        return measure(visit, candidates, counts, self._trails, self._content, self.graph.articles)
 
-    def _current_content(self) -> Content:
-        if self._content.revision != self.graph.articles.revision:
-            self._content = Content(self.graph.articles)
-        return self._content
+    def _follow_revisions(self) -> None:
+        if self._revision != self.graph.articles.revision:
+            self._index_articles()
+
+    def _index_articles(self) -> None:
+        articles = self.graph.articles
+        self._content, self._shelves, self._revision = Content(articles), Shelves(articles), articles.revision

@@ -1,14 +1,11 @@
 """One reason for each path, with the plain count that the window holds for it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
 
 from recommender.graph import Context
-from recommender.graph.arrays import count_distinct
-from recommender.metapaths.item import SharedReaders
 from recommender.rankers.trending.content import ANCHORS, CATEGORY_MEMORY
 from recommender.rankers.trending.counts import Visit
 from recommender.rankers.trending.terms import TERMS, Terms
@@ -22,10 +19,13 @@ TERMS_OF_PATH = np.array([[path == own for own, _ in TERMS.values()] for path in
 
 class Reasons:
     def __init__(self, context: Context, visit: Visit, candidates: Indexes, terms: Terms, by_path: Floats) -> None:
-        self._context, self._articles, self._visit = context, context.articles, visit
+        self._window, self._articles, self._visit = context.window, context.articles, visit
         self._candidates: list[int] = candidates.tolist()
-        self._terms, self._by_path = terms, by_path
-        self._paths: dict[tuple[str, int], SharedReaders] = {}
+        self._by_path = by_path
+        self._anchored = (
+            ("ASA", context.window.sessions, visit.session, terms.by_session_anchor),
+            ("AUA", context.window.readers, visit.history, terms.by_history_anchor),
+        )
 
     def __call__(self, article: int) -> list[Reason]:
         column = self._candidates.index(article)
@@ -39,35 +39,23 @@ class Reasons:
         self, article: int, column: int, after: float, in_session: float, by_reader: float, popular: float
     ) -> list[Reason]:
         """A click that arrives late can undo a step. Its share then passes to a weaker claim that still holds."""
-        visit, terms, reasons = self._visit, self._terms, []
+        window, ids, reasons = self._window, self._articles.ids, []
         if after:
-            readers, targets = self._after_last
-            if count := count_distinct(readers.compress(targets == article)):
-                reasons.append(Reason("next", count, after, self._articles.ids[visit.session[0]]))
+            last = self._visit.session[0]
+            if count := window.readers_after(last, article):
+                reasons.append(Reason("next", count, after, ids[last]))
             else:
                 in_session += after
-        for path, share, anchors, evidence in (
-            ("ASA", in_session, visit.session, terms.by_session_anchor),
-            ("AUA", by_reader, visit.history, terms.by_history_anchor),
-        ):
+        for share, (path, links, anchors, evidence) in zip((in_session, by_reader), self._anchored, strict=True):
             if share:
                 anchor = anchors[int(evidence[:, column].argmax()) if len(evidence) > 1 else 0]
-                if (path, anchor) not in self._paths:
-                    self._paths[path, anchor] = SharedReaders(self._context, path, (anchor,))
-                if reason := self._paths[path, anchor].reason(article, share):
-                    reasons.append(reason)
+                if count := links.count_readers(article, links.having(anchor)):
+                    reasons.append(Reason(path, count, share, ids[anchor]))
                 else:
                     popular += share
         if popular:
-            reasons.append(Reason("popular", int(self._context.window.readers.degree.item(article)), popular))
+            reasons.append(Reason("popular", window.readers.degree_of(article), popular))
         return reasons
-
-    @cached_property
-    def _after_last(self) -> tuple[Indexes, Indexes]:
-        """The readers and articles of the clicks that came directly after the reader's last article."""
-        window = self._context.window
-        rows = window.following(window.rows(self._visit.session[:1]))
-        return window.readers.node.take(rows), window.article.take(rows)
 
     def _from_content(
         self, article: int, category: float, place: float, words: float, fresh: float, interest: float

@@ -4,7 +4,7 @@ Most are lifts: a count divided by what the article's popularity alone would lea
 of popularity and lifts multiplies them, so the score is additive although the evidence combines as odds do.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,13 +43,13 @@ TERMS = {
 }
 PRIOR_WEIGHTS = np.array([weight for _, weight in TERMS.values()])
 LOGARITHMIC = list(TERMS).index("just discovered")
-SESSION_WEIGHTS = 0.7 ** np.arange(SESSION_ANCHORS)
+SESSION_WEIGHTS = 0.7 ** np.arange(SESSION_ANCHORS)[:, None]
 HISTORY_WEIGHTS = 0.9 ** np.arange(HISTORY_ANCHORS)
 FRESH_HALF_LIVES = np.array([[3600.0], [2 * 86400.0]])
+LONG_AGO = 30 * 86400.0  # Infinity would do, but exp2 is slow on it.
 
 
-@dataclass(frozen=True, slots=True)
-class Terms:
+class Terms(NamedTuple):
     values: Floats
     """By term and candidate."""
     situation: Floats
@@ -70,12 +70,14 @@ def measure(
     popularity = 0.5 * onward + 0.3 * recent + 0.1 * (slow + latest)
     lift = 1 / (popularity + floor)
     first_history_row = rows.FIXED_ROWS + len(counts.session_anchors[1:])
-    session = share[rows.FIXED_ROWS : first_history_row] * SESSION_WEIGHTS[: first_history_row - rows.FIXED_ROWS, None]
+    session = share[rows.FIXED_ROWS : first_history_row] * SESSION_WEIGHTS[: first_history_row - rows.FIXED_ROWS]
     later, history_weights = slice(first_history_row, rows.RECENT), HISTORY_WEIGHTS[: len(counts.history_anchors)]
     history = share[later] * history_weights[:, None]
     clicked = slow > 0
     ever, first_click = (column.take(candidates, mode="clip") for column in (trails.total, trails.first_click))
-    same_category, affinity = _categories(visit, candidates, content, slow)
+    theirs, read = content.rows(candidates), content.rows(np.array(visit.history[:CATEGORY_MEMORY], dtype=np.intp))
+    same_category, affinity = _categories(content.category.take(theirs), content.category.take(read), slow)
+    places, words = content.similarity(read[:ANCHORS], theirs)
     values = np.array(
         [
             popularity / floor,
@@ -94,8 +96,8 @@ def measure(
             history[len(visit.session) :].sum(axis=0) * lift,
             history_weights @ (count[later] / (1 + total[later, None] * popularity)),
             affinity,
-            content.places.similarity(visit.history[:ANCHORS], candidates),
-            content.words.similarity(visit.history[:ANCHORS], candidates) * 5,
+            places,
+            words * 5,
             np.exp2(np.maximum(first_click - visit.end, -3000) / 300) * clicked * min(1, visit.end / 3000),
             same_category,
             *_freshness(visit.now - articles.published.take(candidates)),
@@ -108,19 +110,18 @@ def measure(
     return Terms(values, np.array(situation), np.concatenate([share[rows.WITH_LAST, None], session]), history)
 
 
-def _categories(visit: Visit, candidates: Indexes, content: Content, popularity: Floats) -> tuple[Floats, Floats]:
+def _categories(theirs: Indexes, read: Indexes, popularity: Floats) -> tuple[Floats, Floats]:
     """Whether a candidate has the last article's category; and the reader's clicks in it, against everyone's."""
-    history = np.array(visit.history[:CATEGORY_MEMORY], dtype=np.intp)
-    content.describe(np.concatenate([candidates, history]))
-    theirs, read = content.category.take(candidates), content.category.take(history)
     if not len(read):
-        return np.zeros(len(candidates)), np.zeros(len(candidates))
-    own = np.bincount(read[1:], minlength=theirs.max() + 1)
+        return np.zeros(len(theirs)), np.zeros(len(theirs))
+    usual = np.bincount(theirs, popularity)
+    own = np.bincount(read[1:], minlength=len(usual))
     own[0] = 0
-    usual = np.bincount(theirs, popularity).take(theirs)
-    return (theirs == (read.item(0) or -1)).astype(float), own.take(theirs) / (0.1 + (2 + len(read)) * usual)
+    return (theirs == (read.item(0) or -1)).astype(float), own.take(theirs) / (
+        0.1 + (2 + len(read)) * usual.take(theirs)
+    )
 
 
 def _freshness(age: Floats) -> Floats:
-    fresh: Floats = np.exp2(-np.where((age >= 0) & (age <= FRESH_FOR), age, np.inf) / FRESH_HALF_LIVES)
+    fresh: Floats = np.exp2(np.where((age >= 0) & (age <= FRESH_FOR), age, LONG_AGO) / -FRESH_HALF_LIVES)
     return fresh * (fresh > 1e-3)

@@ -4,9 +4,9 @@ A step is one integer: the position in the log of its earlier click, then 32 bit
 So it is inside the window exactly when it is at least `window start << 32`.
 """
 
-from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from struct import Struct
 
 import numpy as np
 
@@ -15,25 +15,26 @@ from recommender.graph.arrays import doubled
 ARTICLE_BITS = 32
 SESSION_REACH = 5
 READER_REACH = 8
-LONGEST_TRAIL = 600
+STEP = Struct("q")
+# How many steps a trail keeps.
 RECENT_CLICKS = 2400
-
-
-def _steps() -> "array[int]":
-    return array("q")
+LONGEST_TRAIL = 600
+SIDE_TRAIL = 250
 
 
 class Trails:
+    """A trail is a bytearray of STEPs: of all lists it is the smallest, and the quickest to cut at the front."""
+
     def __init__(self) -> None:
-        self.clicks = _steps()
-        self.onward = _steps()
+        self.clicks = bytearray()
+        self.onward = bytearray()
         """Clicks that continued a session: what readers choose on the site, as against what brings them to it."""
-        self.after: defaultdict[int, array[int]] = defaultdict(_steps)
-        self.before: defaultdict[int, array[int]] = defaultdict(_steps)
-        self.in_session: defaultdict[int, array[int]] = defaultdict(_steps)
-        self.later: defaultdict[int, array[int]] = defaultdict(_steps)
+        self.after: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self.before: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self.in_session: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self.later: defaultdict[int, bytearray] = defaultdict(bytearray)
         """What the same reader went on to read, in any session."""
-        self.after_category: defaultdict[str, array[int]] = defaultdict(_steps)
+        self.after_category: defaultdict[str, bytearray] = defaultdict(bytearray)
         self.first_click = np.zeros(64)
         self.total = np.zeros(64)
 
@@ -44,25 +45,27 @@ class Trails:
             self.first_click[article] = position
         self.total[article] = total + 1
 
+    def holds(self, article: int) -> bool:
+        return article < len(self.total) and self.total.item(article) > 0
+
     def add_click(self, position: int, article: int) -> None:
-        _extend(self.clicks, position << ARTICLE_BITS | article, RECENT_CLICKS)
+        _extend(self.clicks, position, article, RECENT_CLICKS)
 
     def add_session_steps(self, article: int, earlier: Sequence[tuple[int, int]], categories: Sequence[str]) -> None:
-        """`earlier` are the session's (position, article) so far, and `categories` those of the last of them."""
+        """`earlier` are the session's last (position, article), and `categories` those of the very last."""
         position, last = earlier[-1]
-        step = position << ARTICLE_BITS | article
-        _extend(self.onward, step, RECENT_CLICKS)
-        _extend(self.after[last], step)
-        _extend(self.before[article], position << ARTICLE_BITS | last)
+        _extend(self.onward, position, article, RECENT_CLICKS // 2)
+        _extend(self.after[last], position, article, LONGEST_TRAIL)
+        _extend(self.before[article], position, last, SIDE_TRAIL)
         for category in categories:
-            _extend(self.after_category[category], step)
-        for position, other in earlier[-SESSION_REACH:]:
-            _extend(self.in_session[other], position << ARTICLE_BITS | article)
-            _extend(self.in_session[article], position << ARTICLE_BITS | other)
+            _extend(self.after_category[category], position, article, SIDE_TRAIL)
+        for position, other in earlier:
+            _extend(self.in_session[other], position, article, LONGEST_TRAIL)
+            _extend(self.in_session[article], position, other, LONGEST_TRAIL)
 
     def add_reader_steps(self, article: int, earlier: Sequence[tuple[int, int]]) -> None:
-        for position, other in earlier[-READER_REACH:]:
-            _extend(self.later[other], position << ARTICLE_BITS | article)
+        for position, other in earlier:
+            _extend(self.later[other], position, article, SIDE_TRAIL)
 
     def release(self, article: int) -> None:
         self.total[article] -= 1
@@ -71,7 +74,6 @@ class Trails:
                 trails.pop(article, None)
 
 
-def _extend(trail: "array[int]", step: int, keep: int = LONGEST_TRAIL) -> None:
-    trail.append(step)
-    if len(trail) > 2 * keep:
-        del trail[:keep]
+def _extend(trail: bytearray, position: int, article: int, keep: int) -> None:
+    trail += STEP.pack(position << ARTICLE_BITS | article)
+    del trail[: -keep * STEP.size]

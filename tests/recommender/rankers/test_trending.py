@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from recommender import Graph, Recommender
-from recommender.rankers.trending import content
+from recommender.rankers.trending import shelves
 from tests.recommender.oracle import Oracle
 from tests.recommender.worlds import at, graph_of, newsroom, query, worlds_and_queries
 
@@ -91,7 +91,7 @@ def test_a_click_is_learnt_from_the_earlier_clicks_alone(monkeypatch):
 
 
 def test_in_a_large_collection_the_order_of_adding_articles_changes_nothing():
-    world = newsroom(articles=2 * content.SMALL_COLLECTION, clicks=300)
+    world = newsroom(articles=2 * shelves.SMALL_COLLECTION, clicks=300)
     backwards = replace(world, articles=dict(reversed(world.articles.items())))
     assert top(world.graph(), user="u1", now=at(300), n=40) == top(backwards.graph(), user="u1", now=at(300), n=40)
 
