@@ -4,6 +4,7 @@ Those libraries and a study's tables would stay in the worker's memory for good,
 the participants that it serves. The sidecar starts when it is first needed and ends once it has been idle for a while.
 """
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -79,6 +80,8 @@ class Sidecar:
 def _serve(pipe: Connection, database: dict[str, Any]) -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps what pandas has freed
+    gc.set_threshold(50_000)  # or the collector looks through every batch of rows several times
     django.setup()
     connection.settings_dict.update(database)
     with suppress(EOFError, BrokenPipeError):  # the worker has gone, even if it was killed

@@ -1,8 +1,10 @@
 """What was shown, and what participants did with it."""
 
+from django.db.models import OuterRef, Subquery
+
 from studies.exports.tables import schema
 from studies.exports.tables.schema import Column, Table, looked_up
-from studies.models import Area, Click, Exposure, Rating
+from studies.models import Area, Article, Click, Exposure, Rating
 
 EXPOSURE = Column("exposure", "integer", "Exposure's id", "exposure_id", refers_to="exposures")
 VISIT = Column("visit", "integer", "Participant's visit, from 1")
@@ -40,10 +42,12 @@ def _filters(prefix: str) -> dict[str, str]:
     return {"step": f"{prefix}step", "group": f"{prefix}participant__group", "time": "time"}
 
 
+# Given a join, SQLite would look up every exposure's article before finding the few that were rated.
+TITLE = Subquery(Article.objects.filter(pk=OuterRef("exposure__article_id")).values("title"))
 # Clicks and ratings repeat their card's columns, so that each is useful alone.
 OF_CARD = (
     *_setting("exposure__"),
-    Column("title", "string", "Article's present headline", "exposure__article__title"),
+    Column("title", "string", "Article's present headline", TITLE),
     *_card("exposure__"),
 )
 
