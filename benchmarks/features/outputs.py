@@ -1,0 +1,74 @@
+"""What comes out: results, exports, backups and offline evaluations."""
+
+import time
+from functools import partial
+
+import psutil
+import requests
+from django.db import connection
+from django.utils import timezone
+
+from benchmarks.article_files import write_clicks
+from benchmarks.features.collections import ARTICLES, CLICKS
+from benchmarks.features.running import BASE, large_study
+from benchmarks.features.sweep import FILES, Sweep
+from benchmarks.harness import Cost, server
+from studies.exports.formats import FORMATS
+from studies.lifecycle.steering import close
+from studies.models import Job
+
+
+def results(sweep: Sweep) -> None:
+    close(large_study(sweep), None, timezone.now())
+    for path in ("results/", "power/", "export/download/ratings/"):
+        sweep.time(f"{path} on a new server", partial(_on_new_server, sweep, BASE + path))
+    sweep.client.get(f"{BASE}results/")  # starts the sidecar
+    sweep.pages(BASE, "results/ results/report.html results/tables.tex power/")
+    for line in ("analyze large", "analyze large --json", "analyze large --latex"):
+        sweep.command(line)
+
+
+def _on_new_server(sweep: Sweep, path: str) -> Cost:
+    """Its worker has yet to start a sidecar, which loads pandas, scipy and statsmodels."""
+    with server() as running, requests.Session() as session:
+        session.trust_env = False
+        session.cookies.update({name: morsel.value for name, morsel in sweep.client.cookies.items()})
+        session.get(f"{running.url}/console/", timeout=60)
+        earlier = running.family
+        started, before = time.perf_counter(), _cpu(earlier)
+        if session.get(running.url + path, timeout=120, allow_redirects=False).status_code != 200:
+            raise SystemExit(f"{path} did not open")
+        seconds, cpu = time.perf_counter() - started, _cpu(running.family) - before
+        [sidecar] = (each for each in running.family if each.parent() in earlier[1:])
+        note = f"the worker {sidecar.parent().memory_info().rss / 1e6:.0f} MB"
+        return Cost(seconds, cpu, f"{note}, its sidecar {sidecar.memory_info().rss / 1e6:.0f} MB")
+
+
+def _cpu(processes: list[psutil.Process]) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in processes)
+
+
+def exports(sweep: Sweep) -> None:
+    large_study(sweep)
+    installed = {name: each for name, each in FORMATS.items() if each.is_installed}
+    sweep.pages(BASE, "export/ export/download/ export/download/clicks/")
+    for name in installed:
+        sweep.page(f"the ratings as {name}, or the offer of a job", f"{BASE}export/download/ratings/?format={name}")
+    sweep.post("prepare the clicks", f"{BASE}export/download/clicks/")
+    sweep.page("fetch them", Job.objects.get().next_url)
+    for name, each in installed.items():
+        out = f"{name}{each.suffix if each.holds_many_tables else '.zip'}"
+        sweep.command(f"export_study large --format {name} --out {out}", writing=True)
+
+
+def backups(sweep: Sweep) -> None:
+    large_study(sweep)
+    sweep.command("backup --out backup.zip", writing=True)
+    connection.close()
+    sweep.command("restore backup.zip")
+
+
+def evaluate(sweep: Sweep) -> None:
+    write_clicks(FILES / "clicks.csv", ARTICLES * sweep.scale, CLICKS * sweep.scale)
+    sweep.command("evaluate clicks.csv --methods trending")
+    sweep.command("evaluate clicks.csv --report report.html")
