@@ -89,12 +89,15 @@ async def everyone(readers: Iterable[Reader], step: Step, at_once: int = 8) -> N
 
 
 async def keep_going(readers: list[Reader], step: Step, seconds: float, think: float = 0) -> Outcome:
-    """Everyone repeats the step for so long, pausing `think` seconds on average between steps."""
+    """Everyone repeats the step for so long, pausing `think` seconds on average between steps.
+
+    Pauses are exponential, so steps arrive at random and at the same mean rate from the first second to the last.
+    """
     outcome, start = Outcome(seconds), time.perf_counter() + WARM_UP_SECONDS
     end = start + seconds
 
     async def repeat(reader: Reader) -> None:
-        pause = random.uniform(0, think)
+        pause = think * random.expovariate(1)
         while time.perf_counter() + pause < end:
             await asyncio.sleep(pause)
             began = time.perf_counter()
@@ -103,7 +106,7 @@ async def keep_going(readers: list[Reader], step: Step, seconds: float, think: f
             except (RuntimeError, aiohttp.ClientError, TimeoutError) as error:
                 outcome.errors.append(repr(error))
                 return
-            done, pause = time.perf_counter(), random.uniform(think / 2, think * 1.5)
+            done, pause = time.perf_counter(), think * random.expovariate(1)
             if done >= start:
                 outcome.latencies.append(done - began)
                 outcome.steps += done <= end
