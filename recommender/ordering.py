@@ -11,13 +11,15 @@ from recommender.records import Indexes
 
 Key = Callable[[Indexes], NDArray[Any]]
 SORT_ALL_UP_TO = 48
+STR_HASHER, OTHER_HASHER = blake2b(digest_size=8, person=b"s"), blake2b(digest_size=8)
 FIRST_FACTOR, SECOND_FACTOR, HALF = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 32], dtype=np.uint64)
 
 
 def stable_hash(value: object) -> int:
     """64 bits that, unlike `hash`, do not change between processes."""
-    text = str(value).encode(errors="surrogatepass")
-    return int.from_bytes(blake2b(text, digest_size=8, person=b"s" if isinstance(value, str) else b"").digest())
+    hasher = (STR_HASHER if isinstance(value, str) else OTHER_HASHER).copy()
+    hasher.update(str(value).encode(errors="surrogatepass"))
+    return int.from_bytes(hasher.digest())
 
 
 def shuffled(hashes: NDArray[np.uint64], salt: int) -> NDArray[np.uint64]:

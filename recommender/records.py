@@ -22,7 +22,7 @@ def seconds(time: datetime, name: str) -> float:
 
 
 def checked_id(value: Id, name: str) -> Id:
-    if isinstance(value, str | int):
+    if isinstance(value, (str, int)):
         return value
     if isinstance(value, np.integer):
         return int(value)
@@ -60,7 +60,7 @@ class Query:
 
     def __post_init__(self) -> None:
         seconds(self.now, "now")
-        if not isinstance(self.n, int | np.integer) or self.n < 0:
+        if not isinstance(self.n, (int, np.integer)) or self.n < 0:
             raise ValueError(f"n must be a whole number, 0 or more, not {self.n!r}.")
         if self.min_readers < 1:
             raise ValueError(f"min_readers must be 1 or more, not {self.min_readers!r}.")

@@ -7,14 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.records import Indexes
+from recommender.records import Floats, Indexes
 
 
 def doubled(column: NDArray[Any]) -> NDArray[Any]:
     """The spare half is left unwritten, so it takes no memory until it is used."""
-    longer = np.zeros((2 * len(column), *column.shape[1:]), dtype=column.dtype)
+    longer = np.zeros((max(2 * len(column), 64), *column.shape[1:]), dtype=column.dtype)
     longer[: len(column)] = column
     return longer
+
+
+def sums(places: Indexes, weights: Floats | float, length: int) -> Floats:
+    """As `np.bincount`, without its search for the range."""
+    totals = np.zeros(length)
+    np.add.at(totals, places, weights)
+    return totals
 
 
 def joined(lists: Iterable["array[int]"]) -> Indexes:
@@ -39,7 +46,8 @@ def count_distinct(nodes: Indexes) -> int:
 
 def run_starts(ordered: Indexes) -> Indexes:
     """Where each value first occurs."""
-    changes = np.ones(len(ordered), dtype=bool)
+    changes = np.empty(len(ordered), dtype=bool)
+    changes[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
     return changes.nonzero()[0]
 

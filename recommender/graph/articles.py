@@ -9,6 +9,7 @@ import numpy as np
 
 from recommender import text as words
 from recommender.graph.arrays import doubled, joined, runs
+from recommender.graph.keywords import Keywords
 from recommender.ordering import stable_hash
 from recommender.records import Floats, Id, Indexes, Mask
 
@@ -59,7 +60,7 @@ class Labels:
         return np.bincount(self.members(weights), each, len(self.of)).astype(float, copy=False)
 
     def table(self) -> tuple[Indexes, Indexes, Indexes]:
-        """By article, the start and length of its run in the third array, which holds labels as numbers from 0."""
+        """By article, the start and length of its run in the third array, which numbers its sorted labels from 0."""
         return self._starts[: len(self.of)], self._lengths[: len(self.of)], self._numbers[: self._used]
 
     def edges(self) -> tuple[Indexes, Indexes]:
@@ -67,16 +68,16 @@ class Labels:
         starts, lengths, numbers = self.table()
         return np.arange(len(lengths)).repeat(lengths), numbers[runs(starts, lengths)]
 
-    def first(self) -> Indexes:
+    def first(self, some: Indexes | slice = slice(None)) -> Indexes:
         """By article: the number of its first label plus one, or 0 if it has none."""
         starts, lengths, _ = self.table()
-        return np.where(lengths > 0, self._numbers.take(starts, mode="clip") + 1, 0)
+        return (self._numbers.take(starts[some], mode="clip") + 1) * (lengths[some] > 0)
 
     def _tabulate(self, article: int, labels: tuple[str, ...]) -> None:
         if article == len(self._starts):
             self._starts, self._lengths = doubled(self._starts), doubled(self._lengths)
         self._starts[article], self._lengths[article] = self._used, len(labels)
-        for label in labels:
+        for label in sorted(labels, key=str):
             if self._used == len(self._numbers):
                 self._numbers = doubled(self._numbers)
             self._numbers[self._used] = self.number.setdefault(label, len(self.number))
@@ -97,9 +98,9 @@ class Articles:
         self.hashes = np.zeros(64, dtype=np.uint64)
         self.revision = 0
         """Rises whenever an article that was already there is described anew."""
-        # Text waits here until its keywords are first needed, which for most articles is never.
-        self._keywords: list[str | Mapping[str, int]] = []
+        self.keyword_table = Keywords(language)
         self._bags: dict[int, dict[str, float]] = {}
+        self.keywords = lru_cache(maxsize=2048)(self.keyword_table.of)
         self.vector = lru_cache(maxsize=100_000)(self._vector)
         self.profile = lru_cache(maxsize=2048)(self._profile)
 
@@ -111,7 +112,7 @@ class Articles:
         article: Id,
         categories: tuple[str, ...] = (),
         locations: tuple[str, ...] = (),
-        keywords: str | Mapping[str, int] = "",
+        keywords: str | Mapping[str, float] = "",
         published: float = UNDATED,
         recommendable: bool = True,
     ) -> int:
@@ -122,25 +123,18 @@ class Articles:
                     doubled, (self.published, self.recommendable, self.hashes)
                 )
             self.ids.append(article)
-            self._keywords.append(keywords)
             self.hashes[index] = stable_hash(article)
         else:
             self.revision += 1
-            self._keywords[index] = keywords
             self._bags.pop(index, None)
-            self.vector.cache_clear()
-            self.profile.cache_clear()
+            for cache in (self.keywords, self.vector, self.profile):
+                cache.cache_clear()
+        self.keyword_table.assign(index, keywords)
         self.categories.assign(index, categories)
         self.locations.assign(index, locations)
         self.published[index] = published
         self.recommendable[index] = recommendable
         return index
-
-    def keywords(self, article: int) -> Mapping[str, int]:
-        found = self._keywords[article]
-        if isinstance(found, str):
-            found = self._keywords[article] = words.keywords(found, self.language) if found else {}
-        return found
 
     def shared_words(self, article: int, other: int) -> tuple[str, ...]:
         """The keywords of both, spelled alike, weightiest first."""

@@ -1,7 +1,6 @@
 """The graph that rankers and explainers share."""
 
 import math
-import sys
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
@@ -16,6 +15,13 @@ from recommender.records import Click, Id, Query, checked_id, seconds
 class Observer(Protocol):
     def observe(self, click: Click) -> None: ...
     def forget(self, click: Click) -> None: ...
+
+
+def _checked_keywords(keywords: Mapping[str, int]) -> dict[str, float]:
+    try:
+        return {str(word): float(count) for word, count in keywords.items()}
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(f"keywords must map words to their counts, not {keywords!r}.") from None
 
 
 class Graph:
@@ -51,8 +57,7 @@ class Graph:
             # NaN, a data frame's empty cell, is the one value unequal to itself.
             () if category is None or category == "" or category != category else (category,),
             tuple(dict.fromkeys(place for place in locations if place != "")) if locations else (),
-            # Interned, so that a large collection holds each word once.
-            text if keywords is None else {sys.intern(str(word)): count for word, count in keywords.items()},
+            text if keywords is None else _checked_keywords(keywords),
             UNDATED if published is None else seconds(published, "published"),
             recommendable,
         )

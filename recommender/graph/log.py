@@ -39,15 +39,13 @@ class Nodes:
         """By node: how many articles it has."""
         self.newest: Floats = np.zeros(64)
         """By node: the time of its last click."""
-        self.entered: Indexes = np.zeros(64, dtype=np.intp)
-        """By node: the position of its first click, which may have expired."""
         self.hashes = np.zeros(64, dtype=np.uint64)
         self.degree: Floats = np.zeros(64)
         """By article: how many nodes it has."""
         self._edges: dict[int, int] = {}
         self._unused: list[int] = []
 
-    def enter(self, key: Hashable, position: int) -> int:
+    def enter(self, key: Hashable) -> int:
         if node := self.number.get(key):
             return node
         if self._unused:
@@ -58,10 +56,9 @@ class Nodes:
             self.keys.append(key)
             self.clicks.append([])
             if node == len(self.size):
-                self.size, self.newest = doubled(self.size), doubled(self.newest)
-                self.entered, self.hashes = doubled(self.entered), doubled(self.hashes)
+                self.size, self.newest, self.hashes = map(doubled, (self.size, self.newest, self.hashes))
         self.number[key] = node
-        self.entered[node], self.hashes[node] = position, stable_hash(key)
+        self.hashes[node] = stable_hash(key)
         return node
 
     def attach(self, log: "Log", node: int, article: int, position: int, time: float) -> int:
@@ -155,7 +152,7 @@ class Log:
         else:
             self.lateness = max(self.lateness, self.latest - time)
         self.article[row], self.time[row], self.clock[row] = article, time, self.latest
-        reader, node = self.readers.enter(user, position), self.sessions.enter(session, position)
+        reader, node = self.readers.enter(user), self.sessions.enter(session)
         self.audiences.append(article, position, node, reader)
         self.readers.attach(self, reader, article, position, time)
         place = self.sessions.attach(self, node, article, position, time)
@@ -194,8 +191,7 @@ class Log:
 
     def _make_room(self) -> None:
         def moved(column: NDArray[Any]) -> NDArray[Any]:
-            held = column[self.head - self.base :]
-            return np.concatenate([held, np.zeros(len(held) + 64, dtype=column.dtype)])
+            return doubled(column[self.head - self.base :])
 
         self.article, self.time, self.clock, self.following = map(
             moved, (self.article, self.time, self.clock, self.following)

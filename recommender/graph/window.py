@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.graph.arrays import count_distinct, distinct_pairs
+from recommender.graph.arrays import count_distinct, distinct_pairs, sums
 from recommender.graph.audiences import NEXT_ARTICLE, NO_ARTICLE, POSITION, READER, READER_EDGE, SESSION
 from recommender.graph.log import Log, Nodes
 from recommender.records import Floats, Indexes, Mask
@@ -167,18 +167,12 @@ class Links:
         """By node: how many of these articles it has."""
         return np.bincount(self.nodes_of(articles), minlength=self.slots).astype(float)
 
-    def rows_around(self, article: int) -> slice:
-        """A stretch with all the clicks of the nodes that have the article."""
-        nodes = self.audience(article)
-        first = self.nodes.entered.take(nodes).min(initial=self._window.log.end, where=nodes > 0)
-        return slice(max(first - self._window.start, 0), None)
-
     def to_articles(self, by_node: NDArray[Any], rows: slice | Indexes = slice(None)) -> Floats:
         """By article: the sum of its nodes' values. These must be 0 for node 0, and outside the rows."""
         edges, articles, count = self.edge[rows], self.article[rows], self._window.article_count
         if by_node.dtype == bool and np.count_nonzero(by_node) < self.slots // 4:
-            return np.bincount(articles.compress(by_node.take(edges)), minlength=count).astype(float)
-        return np.bincount(articles, by_node.astype(float, copy=False).take(edges), count).astype(float, copy=False)
+            return sums(articles.compress(by_node.take(edges)), 1.0, count)
+        return sums(articles, by_node.astype(float, copy=False).take(edges), count)
 
     def to_nodes(self, by_article: Floats) -> Floats:
         """By node: the sum of its articles' values."""

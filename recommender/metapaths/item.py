@@ -20,9 +20,7 @@ class SharedReaders:
     def votes(self) -> Floats:
         """By article: the path instances from the anchors."""
         links, anchors = self._links, self._anchors
-        if len(anchors) != 1:
-            return links.to_articles(links.overlap(anchors))
-        return links.to_articles(links.having(anchors[0]), links.rows_around(anchors[0]))
+        return links.to_articles(links.having(anchors[0]) if len(anchors) == 1 else links.overlap(anchors))
 
     @cached_property
     def _edges(self) -> tuple[Indexes, Indexes]:

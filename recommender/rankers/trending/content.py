@@ -1,79 +1,59 @@
-"""What articles have in common with a reader's own."""
+"""What articles have in common with a reader's own.
 
-from collections.abc import Iterable, Mapping
+Each function takes the reader's latest articles, the newest first, and gives a figure for each candidate.
+"""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recommender.graph.arrays import doubled
+from recommender.graph.arrays import sums
 from recommender.graph.articles import Articles
-from recommender.records import Floats, Indexes, Mask
+from recommender.records import Floats, Indexes
 
-PLACES = 6
-WORDS = 10
 CATEGORY_MEMORY = 40
 ANCHORS = 5
-ANCHOR_WEIGHTS = 0.6 ** np.arange(ANCHORS)[:, None]
-COLUMNS_OF_KIND = np.eye(2).repeat([PLACES, WORDS], axis=1)
+ANCHOR_WEIGHTS = 0.6 ** np.arange(ANCHORS)
+MOST_PLACES = 6
 
 
-class Content:
-    """Each article's category, and its weighted tags: places, then words. It gets a row when it is first needed."""
+def by_category(articles: Articles, read: Indexes, candidates: Indexes, popularity: Floats) -> tuple[Floats, Floats]:
+    """Whether it has the last article's category; and the reader's clicks in its category, against everyone's."""
+    if not len(read):
+        return np.zeros(len(candidates)), np.zeros(len(candidates))
+    categories = articles.categories.first(np.concatenate([read, candidates]))
+    ours, theirs = categories[: len(read)], categories[len(read) :]
+    usual = np.bincount(theirs, popularity)
+    own = np.bincount(ours[1:], minlength=len(usual))
+    own[0] = 0
+    affinity = own.take(theirs) / (0.1 + (2.0 + len(read)) * usual.take(theirs))
+    return (theirs == (ours.item(0) or -1)).astype(float), affinity
 
-    def __init__(self, articles: Articles) -> None:
-        self._articles = articles
-        self._row_of = np.zeros(64, dtype=np.intp)
-        self._row_count = 1
-        self.category = np.zeros(64, dtype=np.intp)
-        """By row; 0 for none."""
-        self._tags, self._weights = np.zeros((64, PLACES + WORDS), dtype=np.int32), np.zeros((64, PLACES + WORDS))
-        """Tag 0 pads the rows."""
-        self._numbers: tuple[dict[str, int], dict[str, int]] = {}, {}
-        """Places are odd tags, and words even."""
 
-    def rows(self, some: Indexes) -> Indexes:
-        while len(self._row_of) < len(self._articles):
-            self._row_of = doubled(self._row_of)
-        rows = self._row_of.take(some)
-        for place in (rows == 0).nonzero()[0].tolist():
-            rows[place] = self._describe(some.item(place))
-        return rows
+def by_places(articles: Articles, read: Indexes, candidates: Indexes) -> Floats:
+    if not len(read) or not articles.locations.number:
+        return np.zeros(len(candidates))
+    starts, lengths, numbers = articles.locations.table()
+    some = np.concatenate([read[:ANCHORS], candidates])
+    lengths = np.minimum(lengths.take(some), MOST_PLACES)
+    columns = np.arange(lengths.max())
+    places, held = numbers.take(starts.take(some)[:, None] + columns, mode="clip"), columns < lengths[:, None]
+    scales = 1 / np.sqrt(np.maximum(lengths, 1.0))
+    return _cosines(places, held, scales, min(len(read), ANCHORS), len(articles.locations.number))
 
-    def in_categories(self, some: Indexes, categories: Iterable[str]) -> Mask:
-        number, rows = self._articles.categories.number, self.rows(some)
-        wanted = np.zeros(len(number) + 1, dtype=bool)
-        wanted[[number[category] + 1 for category in categories if category in number]] = True
-        return wanted.take(self.category.take(rows))
 
-    def similarity(self, anchors: Indexes, candidates: Indexes) -> Floats:
-        """Each row's cosines with the anchors' rows, by places and by words. The first anchor counts most."""
-        if not (tag_count := 2 * max(map(len, self._numbers))):
-            return np.zeros((2, len(candidates)))
-        weights = self._weights.take(anchors, axis=0) * ANCHOR_WEIGHTS[: len(anchors)]
-        profile = np.bincount(self._tags.take(anchors, axis=0).ravel(), weights.ravel(), tag_count + 1)
-        shared = profile.take(self._tags.take(candidates, axis=0)) * self._weights.take(candidates, axis=0)
-        similarity: Floats = COLUMNS_OF_KIND @ shared.T
-        return similarity
+def by_words(articles: Articles, read: Indexes, candidates: Indexes) -> Floats:
+    table = articles.keyword_table
+    if not len(read) or not table.exist():
+        return np.zeros(len(candidates))
+    words, counts, scales = table.rows(np.concatenate([read[:ANCHORS], candidates]))
+    return _cosines(words, counts, scales, min(len(read), ANCHORS), len(table.vocabulary.words))
 
-    def _describe(self, article: int) -> int:
-        articles, row = self._articles, self._row_count
-        self._row_of[article] = row
-        self._row_count += 1
-        if row == len(self.category):
-            self.category, self._tags, self._weights = (
-                doubled(self.category),
-                doubled(self._tags),
-                doubled(self._weights),
-            )
-        for category in articles.categories.of[article]:
-            self.category[row] = articles.categories.number[category] + 1
-        self._tag(row, 0, dict.fromkeys(articles.locations.of[article], 1.0))
-        self._tag(row, 1, articles.keywords(article))
-        return row
 
-    def _tag(self, row: int, kind: int, weights: Mapping[str, float]) -> None:
-        numbers, first, most = self._numbers[kind], kind * PLACES, (PLACES, WORDS)[kind]
-        kept = sorted(sorted(weights), key=weights.__getitem__, reverse=True)[:most]
-        if length := sum([weights[tag] ** 2 for tag in kept]) ** 0.5:
-            cells = row, slice(first, first + len(kept))
-            self._tags[cells] = [numbers.setdefault(tag, 2 * len(numbers) + 1 + kind) for tag in kept]
-            self._weights[cells] = [weights[tag] / length for tag in kept]
+def _cosines(tags: NDArray[Any], counts: NDArray[Any], scales: Floats, anchors: int, tag_count: int) -> Floats:
+    """The first rows are the anchors. The others' cosines with them are added up, the first counting most."""
+    weights = counts[:anchors] * (scales[:anchors] * ANCHOR_WEIGHTS[:anchors])[:, None]
+    profile = sums(tags[:anchors].ravel(), weights.ravel(), tag_count)
+    cosines: Floats = np.vecdot(profile.take(tags[anchors:]), counts[anchors:]) * scales[anchors:]
+    return cosines

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.graph.arrays import sums
 from recommender.graph.articles import Articles
+from recommender.graph.audiences import NO_ARTICLE
 from recommender.rankers.trending.trails import ARTICLE_BITS, RECENT_CLICKS, SIDE_TRAIL, STEP, Trails
 from recommender.records import Floats, Indexes, Mask
 
 SESSION_ANCHORS = 5
 HISTORY_ANCHORS = 10
-HALF_WEIGHT_AT = 10_000
+HALF_WEIGHT_AT = 10_000.0
 SHORTLIST = 64
-NO_STEPS = b""
 
 # The rows of `Counts.at`. After the fixed ones come the other anchors of the session, those of the history,
 # and last CLICKS again with two shorter half-lives.
@@ -53,31 +54,32 @@ class Counts:
     def __init__(self, trails: Trails, articles: Articles, visit: Visit) -> None:
         self.session_anchors = visit.session[:SESSION_ANCHORS]
         self.history_anchors = visit.history[:HISTORY_ANCHORS]
-        last, second_last, *_ = *visit.session[:2], -1, -1
+        last, second_last = [*visit.session[:2], NO_ARTICLE, NO_ARTICLE][:2]
         category = next(iter(articles.categories.of[last]), "") if visit.session else ""
         side = slice(-SIDE_TRAIL * STEP.size, None)
         followed = [
             trails.clicks,
             trails.onward,
-            trails.after.get(last, NO_STEPS),
-            trails.before.get(last, NO_STEPS),
-            trails.in_session.get(last, NO_STEPS),
-            trails.after_category.get(category, NO_STEPS),
-            trails.after.get(second_last, NO_STEPS)[side],
-            *[trails.in_session.get(anchor, NO_STEPS)[side] for anchor in self.session_anchors[1:]],
-            *[trails.later.get(anchor, NO_STEPS) for anchor in self.history_anchors],
+            trails.after.of(last),
+            trails.before.of(last),
+            trails.in_session.of(last),
+            trails.after_category.get(category, b""),
+            trails.after.of(second_last)[side],
+            *[trails.in_session.of(anchor)[side] for anchor in self.session_anchors[1:]],
+            *map(trails.later.of, self.history_anchors),
         ]
         lengths = [len(trail) // STEP.size for trail in followed]
         self._lengths, self._ends = np.array(lengths), list(accumulate(lengths))
         steps = np.frombuffer(b"".join(followed), dtype=np.int64)
         self._targets = steps & (1 << ARTICLE_BITS) - 1
         self._step_to = np.zeros(len(articles), dtype=np.int16)
+        """By article: the step that stands for it, counted from 1. The trails' limits keep them under 10,000."""
         self._step_to[self._targets] = np.arange(1, len(steps) + 1, dtype=np.int16)
-        """By article: the step that stands for it, counted from 1."""
         self._reached = self._step_to.take(self._targets).astype(np.intp)
 
         fading = [weights[RECENT_CLICKS - length :] for weights, length in zip(FADING, lengths, strict=False)]
-        slow = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + visit.end - (steps[self._ends[AFTER] :] >> ARTICLE_BITS))
+        positions = (steps[self._ends[AFTER] :] >> ARTICLE_BITS).astype(float)
+        slow = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + visit.end - positions)
         self._weights = np.concatenate([*fading, slow])
         too_old = (steps < visit.start << ARTICLE_BITS).nonzero()[0]
         self._weights[too_old] = 0
@@ -91,7 +93,7 @@ class Counts:
         votes *= self._weights
         # The very latest clicks get extra votes, so that a breaking story is on the list from its first reader.
         votes[max(0, self._ends[CLICKS] - 40) : self._ends[CLICKS]] *= 30.0
-        rough = _sums(self._reached, votes, len(votes) + 1)[1:]
+        rough = sums(self._reached, votes, len(votes) + 1)[1:]
         steps = (rough > 0).nonzero()[0]
         found = self._targets.take(steps)
         rough = rough.take(steps) * allowed.take(found)
@@ -106,15 +108,8 @@ class Counts:
         columns = column.take(self._reached)
         cells = np.arange(0, trails * width, width).repeat(self._lengths)
         cells += columns
-        table = _sums(cells, self._weights, (trails + len(FAST_FADING)) * width).reshape(-1, width)
+        table = sums(cells, self._weights, (trails + len(FAST_FADING)) * width).reshape(-1, width)
         for row, weights in zip((RECENT, LATEST), FAST_FADING, strict=True):
             length = min(clicks - self._first_click, len(weights))
             np.add.at(table[row], columns[clicks - length : clicks], weights[len(weights) - length :])
         return table[:, 1:], table.sum(axis=1)
-
-
-def _sums(places: Indexes, weights: Floats, length: int) -> Floats:
-    """As `np.bincount`, without its search for the range."""
-    sums = np.zeros(length)
-    np.add.at(sums, places, weights)
-    return sums

@@ -10,7 +10,6 @@ from recommender.graph import Context
 from recommender.graph.articles import Articles, Labels
 from recommender.records import Indexes, Mask
 
-SMALL_COLLECTION = 250
 SHELF = 30
 SHELF_ANCHORS = 3
 
@@ -45,15 +44,13 @@ class Shelves:
     """A shelf is filled when it is first needed, and topped up as articles are added."""
 
     def __init__(self, articles: Articles) -> None:
-        self._articles = articles
+        self._articles, self.revision = articles, articles.revision
         self._all = Shelf()
         self._labelled: defaultdict[tuple[Labels, str], Shelf] = defaultdict(Shelf)
 
     def browse(self, context: Context, history: Sequence[int], size: int) -> list[Indexes]:
-        """All of a small collection; else the newest articles, overall and in the reader's categories and places."""
+        """The newest articles, overall and in the reader's categories and places."""
         articles, eligible = self._articles, context.eligible
-        if len(articles) <= SMALL_COLLECTION:
-            return [eligible.nonzero()[0]]
         groups = [
             (labels, {label for anchor in history[:SHELF_ANCHORS] for label in labels.of[anchor]})
             for labels in (articles.categories, articles.locations)

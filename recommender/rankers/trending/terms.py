@@ -10,8 +10,8 @@ import numpy as np
 
 from recommender.fill import FRESH_FOR
 from recommender.graph.articles import Articles
+from recommender.rankers.trending import content
 from recommender.rankers.trending import counts as rows
-from recommender.rankers.trending.content import ANCHORS, CATEGORY_MEMORY, Content
 from recommender.rankers.trending.counts import HISTORY_ANCHORS, SESSION_ANCHORS, Counts, Visit
 from recommender.rankers.trending.trails import Trails
 from recommender.records import Floats, Indexes
@@ -59,9 +59,7 @@ class Terms(NamedTuple):
     """By anchor and candidate: which of the reader's articles a reason should name."""
 
 
-def measure(
-    visit: Visit, candidates: Indexes, counts: Counts, trails: Trails, content: Content, articles: Articles
-) -> Terms:
+def measure(visit: Visit, candidates: Indexes, counts: Counts, trails: Trails, articles: Articles) -> Terms:
     count, total = counts.at(candidates)
     share = count / (total + 10)[:, None]
     slow, onward, recent, latest = share[rows.CLICKS], share[rows.ONWARD], share[rows.RECENT], share[rows.LATEST]
@@ -75,9 +73,8 @@ def measure(
     history = share[later] * history_weights[:, None]
     clicked = slow > 0
     ever, first_click = (column.take(candidates, mode="clip") for column in (trails.total, trails.first_click))
-    theirs, read = content.rows(candidates), content.rows(np.array(visit.history[:CATEGORY_MEMORY], dtype=np.intp))
-    same_category, affinity = _categories(content.category.take(theirs), content.category.take(read), slow)
-    places, words = content.similarity(read[:ANCHORS], theirs)
+    read = np.array(visit.history[: content.CATEGORY_MEMORY], dtype=np.intp)
+    same_category, affinity = content.by_category(articles, read, candidates, slow)
     values = np.array(
         [
             popularity / floor,
@@ -96,8 +93,8 @@ def measure(
             history[len(visit.session) :].sum(axis=0) * lift,
             history_weights @ (count[later] / (1 + total[later, None] * popularity)),
             affinity,
-            places,
-            words * 5,
+            content.by_places(articles, read, candidates),
+            content.by_words(articles, read, candidates) * 5,
             np.exp2(np.maximum(first_click - visit.end, -3000) / 300) * clicked * min(1, visit.end / 3000),
             same_category,
             *_freshness(visit.now - articles.published.take(candidates)),
@@ -108,18 +105,6 @@ def measure(
     reader_new = max(1, len(visit.history)) ** -0.5
     situation = [a * b for a in (article_known, 1 - article_known) for b in (reader_new, 1 - reader_new)]
     return Terms(values, np.array(situation), np.concatenate([share[rows.WITH_LAST, None], session]), history)
-
-
-def _categories(theirs: Indexes, read: Indexes, popularity: Floats) -> tuple[Floats, Floats]:
-    """Whether a candidate has the last article's category; and the reader's clicks in it, against everyone's."""
-    if not len(read):
-        return np.zeros(len(theirs)), np.zeros(len(theirs))
-    usual = np.bincount(theirs, popularity)
-    own = np.bincount(read[1:], minlength=len(usual))
-    own[0] = 0
-    return (theirs == (read.item(0) or -1)).astype(float), own.take(theirs) / (
-        0.1 + (2 + len(read)) * usual.take(theirs)
-    )
 
 
 def _freshness(age: Floats) -> Floats:

@@ -22,56 +22,75 @@ LONGEST_TRAIL = 600
 SIDE_TRAIL = 250
 
 
-class Trails:
-    """A trail is a bytearray of STEPs: of all lists it is the smallest, and the quickest to cut at the front."""
+class FromArticles:
+    """A trail from each article. Most are a step or two long, and bytes hold those in the least memory."""
 
+    def __init__(self, keep: int) -> None:
+        self.trails: list[bytes] = []
+        self._kept = slice(-keep * STEP.size, None)
+
+    def of(self, article: int) -> bytes:
+        return self.trails[article] if 0 <= article < len(self.trails) else b""
+
+    def add(self, origins: Sequence[tuple[int, int]], article: int) -> None:
+        """A step to the article from each (position, article)."""
+        trails, kept = self.trails, self._kept
+        for position, origin in origins:
+            trails[origin] = (trails[origin] + STEP.pack(position << ARTICLE_BITS | article))[kept]
+
+    def add_back(self, article: int, targets: Sequence[tuple[int, int]]) -> None:
+        """A step from the article to each (position, article)."""
+        trail = self.trails[article]
+        for position, target in targets:
+            trail += STEP.pack(position << ARTICLE_BITS | target)
+        self.trails[article] = trail[self._kept]
+
+
+class Trails:
     def __init__(self) -> None:
         self.clicks = bytearray()
         self.onward = bytearray()
         """Clicks that continued a session: what readers choose on the site, as against what brings them to it."""
-        self.after: defaultdict[int, bytearray] = defaultdict(bytearray)
-        self.before: defaultdict[int, bytearray] = defaultdict(bytearray)
-        self.in_session: defaultdict[int, bytearray] = defaultdict(bytearray)
-        self.later: defaultdict[int, bytearray] = defaultdict(bytearray)
-        """What the same reader went on to read, in any session."""
         self.after_category: defaultdict[str, bytearray] = defaultdict(bytearray)
-        self.first_click = np.zeros(64)
-        self.total = np.zeros(64)
+        self.after, self.in_session = FromArticles(LONGEST_TRAIL), FromArticles(LONGEST_TRAIL)
+        self.before = FromArticles(SIDE_TRAIL)
+        self.later = FromArticles(SIDE_TRAIL)
+        """What the same reader went on to read, in any session."""
+        self._from_articles = self.after, self.in_session, self.before, self.later
+        self.first_click = np.zeros(0)
+        self.total = np.zeros(0)
+        self.make_room(0)
 
-    def hold(self, position: int, article: int) -> None:
+    def make_room(self, article: int) -> None:
         while article >= len(self.total):
             self.first_click, self.total = doubled(self.first_click), doubled(self.total)
+            for each in self._from_articles:
+                each.trails += [b""] * (len(self.total) - len(each.trails))
+
+    def hold(self, position: int, article: int) -> None:
         if not (total := self.total.item(article)):
             self.first_click[article] = position
         self.total[article] = total + 1
-
-    def holds(self, article: int) -> bool:
-        return article < len(self.total) and self.total.item(article) > 0
 
     def add_click(self, position: int, article: int) -> None:
         _extend(self.clicks, position, article, RECENT_CLICKS)
 
     def add_session_steps(self, article: int, earlier: Sequence[tuple[int, int]], categories: Sequence[str]) -> None:
         """`earlier` are the session's last (position, article), and `categories` those of the very last."""
-        position, last = earlier[-1]
+        position, last = earlier[-1][0], earlier[-1:]
         _extend(self.onward, position, article, RECENT_CLICKS // 2)
-        _extend(self.after[last], position, article, LONGEST_TRAIL)
-        _extend(self.before[article], position, last, SIDE_TRAIL)
         for category in categories:
             _extend(self.after_category[category], position, article, SIDE_TRAIL)
-        for position, other in earlier:
-            _extend(self.in_session[other], position, article, LONGEST_TRAIL)
-            _extend(self.in_session[article], position, other, LONGEST_TRAIL)
-
-    def add_reader_steps(self, article: int, earlier: Sequence[tuple[int, int]]) -> None:
-        for position, other in earlier:
-            _extend(self.later[other], position, article, SIDE_TRAIL)
+        self.after.add(last, article)
+        self.before.add_back(article, last)
+        self.in_session.add(earlier, article)
+        self.in_session.add_back(article, earlier)
 
     def release(self, article: int) -> None:
-        self.total[article] -= 1
+        self.total[article] -= 1.0
         if not self.total.item(article):
-            for trails in (self.after, self.before, self.in_session, self.later):
-                trails.pop(article, None)
+            for each in self._from_articles:
+                each.trails[article] = b""
 
 
 def _extend(trail: bytearray, position: int, article: int, keep: int) -> None:

@@ -98,6 +98,8 @@ def test_values_from_a_data_frame_are_understood():
         (lambda graph: graph.add_click(user=None, article="A", time=at(0)), "user must be a str or an int"),
         (lambda graph: graph.add_article("A", locations="Oslo"), "locations must be a list"),
         (lambda graph: graph.add_article("A", published="yesterday"), "published must be a datetime"),
+        (lambda graph: graph.add_article("A", keywords=["ferry"]), "keywords must map words to their counts"),
+        (lambda graph: graph.add_article("A", keywords={"ferry": None}), "keywords must map words to their counts"),
         (lambda graph: Graph(window=48), "window must be a positive timedelta"),
         (lambda graph: query(n=-1), "n must be"),
         (lambda graph: query(interests="sport"), "interests must be a collection"),

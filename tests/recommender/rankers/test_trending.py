@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from recommender import Graph, Recommender
-from recommender.rankers.trending import shelves
+from recommender.rankers.trending import ranker
 from tests.recommender.oracle import Oracle
 from tests.recommender.worlds import at, graph_of, newsroom, query, worlds_and_queries
 
@@ -91,7 +91,7 @@ def test_a_click_is_learnt_from_the_earlier_clicks_alone(monkeypatch):
 
 
 def test_in_a_large_collection_the_order_of_adding_articles_changes_nothing():
-    world = newsroom(articles=2 * shelves.SMALL_COLLECTION, clicks=300)
+    world = newsroom(articles=2 * ranker.SMALL_COLLECTION, clicks=300)
     backwards = replace(world, articles=dict(reversed(world.articles.items())))
     assert top(world.graph(), user="u1", now=at(300), n=40) == top(backwards.graph(), user="u1", now=at(300), n=40)
 
@@ -100,7 +100,7 @@ def test_clicks_that_left_the_window_leave_nothing_behind():
     engine = Recommender("trending", window=timedelta(minutes=5))
     for minute in range(200):
         engine.add_click(user=minute // 2, article=minute, time=at(minute))
-    assert len(engine.ranker._trails.in_session) <= 6
+    assert sum(map(bool, engine.ranker._trails.in_session.trails)) <= 6
     assert {pick.article for pick in engine.rank(query(now=at(200), n=50)) if pick.score} <= set(range(195, 200))
 
 
