@@ -1,12 +1,13 @@
 """Statements whose SQL is written once, for the queries that run on every participant's request.
 
-The ORM spends five to ten times longer composing such a query than the database spends running it. Values still go
-through each field's own conversions, so these behave like the ORM on both databases.
+The ORM spends five to ten times longer composing such a query than the database spends running it. Dates and JSON
+still go through their fields' own conversions, so these behave like the ORM on both databases.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence, Sized
 from functools import cache, cached_property
+from types import NoneType
 from typing import Any, Generic, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -16,6 +17,7 @@ from django.db.models.sql import Query
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
+PLAIN = {int, float, bool, str, NoneType}  # need no conversion, since our JSON fields hold only lists and objects
 
 
 def run(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
@@ -130,7 +132,8 @@ def update_if_unchanged(row: Model, names: tuple[str, ...], revision: int) -> bo
 
 def _values(row: Model, fields: "list[Field[Any, Any]]") -> list[Any]:
     connection = connections[DEFAULT_DB_ALIAS]
-    return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    given = ((field, getattr(row, field.attname)) for field in fields)
+    return [value if type(value) in PLAIN else field.get_db_prep_save(value, connection) for field, value in given]
 
 
 @cache

@@ -9,10 +9,11 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils import dateformat, timezone
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 from jinja2 import ChainableUndefined, Environment
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+
+from studies.participation.translating import gettext as _
 
 ENGINE = "participation"  # its name in the settings
 
@@ -23,10 +24,10 @@ def environment(**options: Any) -> Environment:
     """The frame serves error pages too, which have no study, so a missing name reads as empty."""
     options.update(undefined=ChainableUndefined, lstrip_blocks=True)
     jinja = Environment(**options)
-    jinja.globals = {"_": _, "get_language": get_language, "static": static, "django_template": _django_template}
-    jinja.filters.update(
-        day=day, moment=moment, localtime=timezone.localtime, markdown=markdown, floatformat=floatformat
-    )
+    jinja.globals = {"_": _, "get_language": get_language, "django_template": _django_template}
+    jinja.filters.update(day=day, moment=moment, localtime=timezone.localtime)
+    # Jinja applies a filter to a constant while compiling, so assets' addresses cost nothing afterwards.
+    jinja.filters.update(static=static, markdown=markdown, floatformat=floatformat)
     return jinja
 
 

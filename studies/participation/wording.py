@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, ngettext
+from django.utils.translation import gettext_noop
 
 from studies.models.events import CITED_READER
 from studies.participation.randomness import generator
+from studies.participation.translating import gettext as _
+from studies.participation.translating import ngettext
 from studies.protocol import Protocol
 from studies.protocol.styles import style_of
 from studies.protocol.wording import PLACEHOLDER, PLACEHOLDERS

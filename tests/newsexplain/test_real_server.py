@@ -1,6 +1,7 @@
 """What participants are promised, tried on the real server with its real settings."""
 
 import resource
+import socket
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ import requests
 from django.db import connection
 from django.utils import timezone
 
+from newsexplain.middleware import MAX_FORM_BYTES
 from studies.jobs.queue import INTERRUPTED
 from studies.models import Answer, Assignment, Click, Job, Lease, Participant
 from tests.support.server import Server, command, has_ended, on_test_database, wait_for
@@ -175,3 +177,15 @@ def test_a_runner_that_dies_is_replaced_and_its_job_is_failed(home, collection):
     assert Job.objects.get(pk=long.pk).message == INTERRUPTED
     assert Job.objects.get(pk=short.pk).state == "done"
     assert Lease.objects.get().until <= timezone.now()
+
+
+def test_a_form_that_is_still_arriving_holds_up_nobody(home, collection):
+    cohort_with(reading())
+    with Server(home, *ONE_WORKER, **on_test_database(home)) as server:
+        with socket.create_connection(("127.0.0.1", server.port)) as slow:
+            slow.sendall(b"POST /s/study/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 8\r\n\r\nstep")
+            assert len(server.visitor().submit().read().cards) == 10
+            slow.sendall(b"=one")
+            assert slow.recv(100).startswith(b"HTTP/1.1 403")
+        too_large = requests.post(f"{server.url}/s/study/", b"x" * (MAX_FORM_BYTES + 1), timeout=60)
+        assert too_large.status_code == 413

@@ -86,8 +86,8 @@ def test_every_asset_that_a_template_names_is_collected(settings):
         for name, storage in finder.list(UNUSED)
     }
     pages = "".join(path.read_text() for path in (settings.ASSETS_DIR / "templates").rglob("*.html"))
-    named = set(re.findall(r"""\bstatic[ (]['"]([^'"]+)""", pages))
-    assert "plotly/plotly.min.js" in named and named <= collected
+    named = set(re.findall(r"""{% static ['"]([^'"]+)""", pages) + re.findall(r"'([^']+)'\|static", pages))
+    assert {"plotly/plotly.min.js", "css/cards.css"} <= named <= collected
     assert {name for name in collected if name.startswith(("bootstrap/", "django_htmx/", "plotly/"))} <= named
 
 

@@ -1,15 +1,15 @@
 """What every participant's page shares: who is asking, their language, and what happens when saving fails."""
 
 import logging
-import threading
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import lru_cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec
 from zoneinfo import ZoneInfo
 
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.utils import timezone, translation
 
@@ -25,9 +25,6 @@ logger = logging.getLogger(__name__)
 
 COOKIE = "participant"
 COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
-# Threads that trade the interpreter at every query serve a quarter fewer pages than one that keeps it. The worker's
-# other threads are still there for a researcher's slow page.
-ONE_AT_A_TIME = threading.Lock()
 BY_TOKEN = Select(Participant, "token_hash = %s", related="cohort")
 
 
@@ -84,9 +81,16 @@ def show(
         "participant": participant,
         "home": entry_path(protocol.slug),
         "version": cohort.version,
+        "form_token": partial(_form_token, request, participant),
         "personal_link": lambda: personal_link(request, protocol.slug, request.COOKIES[COOKIE]),
     }
     return page_from(request, screen.template, context | screen.context, status)
+
+
+def _form_token(request: HttpRequest, participant: Participant | None) -> str:
+    """Masking the CSRF token takes a tenth of a page's time. It guards a compressed page that echoes the request,
+    which the consent page does and no page of a participant's does, so they get the cookie's own value."""
+    return (participant and request.META.get("CSRF_COOKIE")) or get_token(request)
 
 
 @lru_cache(maxsize=64)
@@ -105,8 +109,7 @@ def study_page(
             # A browser drops a prefetch that failed, and asks again when the person really clicks.
             return HttpResponse(status=425, headers={"Cache-Control": "no-store"})
         try:
-            with ONE_AT_A_TIME:
-                response = view(request, slug, *args, **kwargs)
+            response = view(request, slug, *args, **kwargs)
         except Participant.DoesNotExist:  # erased in another tab just now
             response = to_current_step(slug)
         except (DatabaseError, Overtaken) as error:

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from datetime import datetime
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-
 from studies.participation.chooser import chooser, read_choice
 from studies.participation.feed import condition_in_force, current_cards, pass_over_list
 from studies.participation.rendering import moment
 from studies.participation.steps.base import Behaviour, Ending, FormData, ended_by_clock_or_researcher
+from studies.participation.translating import gettext as _
+from studies.participation.translating import ngettext
 from studies.participation.turn import Screen, Turn
 from studies.protocol.steps import Reading
 
