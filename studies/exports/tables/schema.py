@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from django.db.models import Expression, QuerySet
+from django.db.models import Expression, QuerySet, Subquery
 
 from studies.exports.snapshot import Snapshot
 from studies.models import Cohort
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Type = Literal["string", "integer", "number", "boolean", "datetime"]  # Frictionless's names
-Source = str | Expression
+Source = str | Expression | Subquery
 ValueLabels = Mapping[Any, str]
 
 

@@ -15,7 +15,8 @@ from studies.participation.cohorts import start_cohort
 from studies.participation.erasure import erase
 from studies.participation.joining import Arrival, join
 from tests.support.exports import frames
-from tests.support.studies import cohort_with
+from tests.support.studies import cohort_with, reading
+from tests.support.visitor import joined
 
 
 def test_a_rating_says_whose_it_is_and_of_what(cohort, take_part):
@@ -46,6 +47,27 @@ def test_exposures_know_their_clicks_and_steps_their_cards(cohort, take_part):
     assert sorted(exposures.loc[exposures["clicked"], "exposure"]) == sorted(tables["clicks"]["exposure"])
     assert dict(zip(tables["steps"]["step"], tables["steps"]["cards"], strict=True)) == {"ask": 0, "read": 4}
     assert set(tables["articles"]["article"]) == set(exposures["article"])
+
+
+@pytest.mark.parametrize(("order", "shown"), [("explanation-first", [True, True]), ("article-first", [False, False])])
+def test_a_trial_counts_as_shown_only_once_its_explanation_is_rated(collection, order, shown):
+    task = {
+        "kind": "paired-rating",
+        "name": "pairs",
+        "question": "Likely?",
+        "actual_question": "Liked?",
+        "order": order,
+    }
+    task |= {"labels": ["No", "Yes"], "styles": ["feature"], "trials_per_style": 4}
+    cohort = cohort_with(reading(ends_by="articles", amount=3, condition="only"), task)
+    joined().go_to("pairs").answer().answer()
+    assert Exposure.objects.filter(step="pairs", shown=True).count() == 4
+    tables = frames(cohort, ["exposures", "ratings"])
+    trials, cards = (tables["exposures"].query(f"step {test} 'pairs'") for test in ("==", "!="))
+    assert trials["shown"].tolist() == [*shown, False, False]
+    assert tables["ratings"].query("step == 'pairs'")["shown"].tolist() == shown
+    on_cards = Exposure.objects.filter(style="", shown=True).values_list("id", flat=True)
+    assert set(cards.loc[cards["shown"], "exposure"]) == set(on_cards) != set()
 
 
 def test_answers_come_long_with_scores_and_wide_as_given(cohort, take_part):
