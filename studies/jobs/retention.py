@@ -18,7 +18,6 @@ PREVIEW_LIFE = timedelta(days=7)
 JOB_LIFE = timedelta(days=30)
 REPLACED_HOME_LIFE = timedelta(days=7)
 REPLACED_HOME_PREFIX = "before-restore-"
-MOST_DRAWS = 2_000  # by one visitor to a demonstration, where "More stories" has no end
 MOST_PRUNED = 200  # in one transaction, which participants wait for
 
 
@@ -44,6 +43,9 @@ def prune_demonstrations(now: datetime) -> None:
         if keep := recruitment.get("keep_latest"):
             while _prune(cohort, keep):
                 pass
+            # Also those of visitors who erased themselves.
+            if (vacated := Assignment.objects.filter(cohort=cohort, participant=None)).exists():
+                vacated.delete()
 
 
 def _real_protocols() -> QuerySet[ProtocolVersion]:
@@ -54,7 +56,7 @@ def _real_protocols() -> QuerySet[ProtocolVersion]:
 def _prune(cohort: int, keep: int) -> bool:
     """Unlike an erasure it leaves no row behind. After a restore, the same people would be pruned again."""
     present = Participant.objects.filter(cohort=cohort)
-    surplus = present.filter(Q(pk__in=present.order_by("-id").values("pk")[keep:]) | Q(draws__gt=MOST_DRAWS))
+    surplus = present.filter(pk__in=present.order_by("-id").values("pk")[keep:])
     leaving = list(surplus.values_list("pk", flat=True)[:MOST_PRUNED])
     if not leaving:
         return False
@@ -63,7 +65,6 @@ def _prune(cohort: int, keep: int) -> bool:
         Cohort.objects.filter(Q(pk=cohort) | Q(pk__in=borrowers)).update(epoch=F("epoch") + 1)
         _, deleted = present.filter(pk__in=leaving).delete()
         Cohort.objects.filter(pk=cohort).update(erasures=F("erasures") + deleted.get("studies.Participant", 0))
-        Assignment.objects.filter(cohort=cohort, participant=None).delete()
     return True
 
 

@@ -45,9 +45,10 @@ def test_a_public_demonstration_does_not_grow(collection):
     assert visitors[0].get().step == "consent" and visitors[3].read().cards
     assert list(other.participants.order_by("id")) == bystanders
 
-    Participant.objects.update(draws=retention.MOST_DRAWS + 1)
+    erase(visitors[3].participant)
+    erase(bystanders[0])
     retention.prune_demonstrations(timezone.now())
-    assert not cohort.participants.exists() and other.participants.count() == 3
+    assert (cohort.assignments.count(), other.assignments.count()) == (1, 3)
 
 
 def test_only_idle_previews_and_old_jobs_are_cleared_away(collection):
