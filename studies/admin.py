@@ -11,7 +11,9 @@ from django.db.models.functions import Coalesce
 from django.forms import ModelForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils import dateformat, translation
 from django.utils.html import format_html, format_html_join
 
 from studies.models import Cohort, Study
@@ -26,18 +28,18 @@ admin.site.disable_action("delete_selected")
 
 @admin.register(User)
 class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
-    list_display = ("username", "role", "is_active", "last_login")
+    list_display = ("username", "role", "is_active", "signed_in")
     list_filter = ()
     search_fields = ("username",)
     form = ModelForm
     add_form = UserCreationForm
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "is_superuser")}),)
-    fieldsets = ((None, {"fields": ("username", "new_password", "is_superuser", "is_active", "last_login")}),)
+    fieldsets = ((None, {"fields": ("username", "new_password", "is_superuser", "is_active", "signed_in")}),)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> tuple[str, ...]:
         """A name is fixed because audit logs hold it. Nobody can demote themselves, so an admin always remains."""
         own = ("is_superuser", "is_active") if obj == request.user else ()
-        return ("username", "new_password", "last_login", *own) if obj else ()
+        return ("username", "new_password", "signed_in", *own) if obj else ()
 
     def get_form(self, request: HttpRequest, obj: User | None = None, change: bool = False, **kwargs: Any) -> Any:
         help_texts = {
@@ -49,6 +51,11 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Accounts"})
 
+    def history_view(self, *args: Any, **kwargs: Any) -> HttpResponse:
+        with translation.override("en-gb"):  # the day before the month, as in the console
+            response = super().history_view(*args, **kwargs)
+            return response.render() if isinstance(response, TemplateResponse) else response
+
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
 
@@ -58,6 +65,10 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
 
     def role(self, user: User) -> str:
         return "Admin" if user.is_superuser else "Researcher"
+
+    @admin.display(description="Last sign-in", ordering="last_login")
+    def signed_in(self, user: User) -> str:
+        return dateformat.format(user.last_login, "j M Y, H:i e") if user.last_login else "Never"
 
     @admin.display(description="Password")
     def new_password(self, user: User) -> str:

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import UTC, datetime
 
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -77,3 +78,12 @@ def test_the_list_counts_real_participants_only_in_a_fixed_number_of_queries(adm
     with CaptureQueriesContext(connection) as many:
         assert "<i>Title</i>" in text(admin_client.get(STUDIES))
     assert len(many) == before
+
+
+def test_dates_have_the_day_before_the_month(admin_client, owner, time_machine):
+    time_machine.move_to(datetime(2020, 3, 4, 15, 30, tzinfo=UTC), tick=False)
+    User.objects.update(last_login=timezone.now())
+    admin_client.post(f"{USERS}{owner.pk}/change/", {"is_active": "on"})
+    for page in ("", f"{owner.pk}/change/", f"{owner.pk}/history/"):
+        shown = admin_client.get(USERS + page).text
+        assert "4 Mar 2020" in shown and "March 4" not in shown
