@@ -1,9 +1,12 @@
 """Many rows at once, with the slow part done before the transaction, because participants wait on its lock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.db import connection, connections, models
+
+AS_THEY_ARE = (str, int, type(None))
 
 
 class BulkWrite:
@@ -14,18 +17,14 @@ class BulkWrite:
         fields = (field for field in model._meta.concrete_fields if not field.primary_key)
         self.fields = [field for field in fields if not names or field.attname in names]
         self.columns = [connection.ops.quote_name(str(field.column)) for field in self.fields]
-        self._defaults = [(field, field.attname, field.get_default()) for field in self.fields]
-        self._database = connections["default"]
+        self._defaults = [(_adapter(field), field.attname, field.get_default()) for field in self.fields]
 
     def row(self, values: Mapping[str, Any]) -> list[Any]:
         """Fields that `values` lacks get their defaults."""
         return [
-            value if isinstance(value := values.get(name, default), str | int) else self._adapt(field, value)
-            for field, name, default in self._defaults
+            value if isinstance(value := values.get(name, default), AS_THEY_ARE) else adapt(value)
+            for adapt, name, default in self._defaults
         ]
-
-    def _adapt(self, field: "models.Field[Any, Any]", value: Any) -> Any:
-        return None if value is None else field.get_db_prep_save(value, self._database)
 
     def insert(self, rows: Sequence[Sequence[Any]], **keys: int) -> int:
         """Skips those that a unique constraint says are there already, and returns how many were new.
@@ -47,3 +46,10 @@ class BulkWrite:
         with connection.cursor() as cursor:
             cursor.executemany(sql, rows)
             return int(cursor.rowcount)
+
+
+def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
+    database = connections["default"]
+    if isinstance(field, models.DateTimeField):  # the field would first check three times over that it is a time
+        return database.ops.adapt_datetimefield_value
+    return partial(field.get_db_prep_save, connection=database)

@@ -37,17 +37,19 @@ def edit_articles(
     """`changes` are cleaned values of the fields in REVISED. Returns how many articles they altered."""
     with transaction.atomic():
         collection.lock()
-        revisions, articles, touched = [], [], set()
-        for article in collection.articles.filter(pk__in=ids):
+        write, revisions, articles, touched = BulkWrite(ArticleRevision), [], [], set()
+        for article in collection.articles.filter(pk__in=ids).defer("keywords"):
             old = {name: getattr(article, name) for name in REVISED}
             if changed := [name for name in REVISED if name in changes and changes[name] != old[name]]:
-                record = {"replaced_at": now, "editor": editor, "changed": "|".join(changed)}
-                revisions.append(ArticleRevision(article=article, **record, **old))
-                _apply(article, {name: changes[name] for name in changed}, collection.language)
+                record = {"article_id": article.pk, "replaced_at": now, "editor": editor, "changed": "|".join(changed)}
+                revisions.append(write.row(record | old))
+                _follow_up(article, {name: changes[name] for name in changed}, collection.language)
                 articles.append(article)
                 touched.update(changed)
         if articles:
-            ArticleRevision.objects.bulk_create(revisions)
+            write.insert(revisions)
+            edited = Article.objects.filter(pk__in=[article.pk for article in articles])
+            edited.update(**{name: changes[name] for name in touched})
             collection.announce_changes()
             keys = ", ".join(article.key for article in articles[:10]) + (", …" if len(articles) > 10 else "")
             detail = f"{', '.join(sorted(touched))} of {counted(len(articles), 'article')}: {keys}"
@@ -56,13 +58,16 @@ def edit_articles(
     return len(articles)
 
 
-def _apply(article: Article, changes: dict[str, Any], language: str) -> None:
+def _follow_up(article: Article, changes: dict[str, Any], language: str) -> None:
+    """Writes what follows from its changes. Hiding and moving, which take many articles at once, need nothing."""
     new = {name: getattr(article, name) for name in ("title", "summary", "body")} | changes
+    following: dict[str, Any] = {}
     if changes.keys() & {"title", "summary", "body"}:
-        changes["keywords"] = keywords_of(new["title"], new["summary"], text_of(new["body"]), language)
+        following["keywords"] = keywords_of(new["title"], new["summary"], text_of(new["body"]), language)
     if "picture" in changes:  # or the one that they removed would be downloaded again
-        changes |= {"picture_url": "", "picture_problem": ""}
-    Article.objects.filter(pk=article.pk).update(**changes)
+        following |= {"picture_url": "", "picture_problem": ""}
+    if following:
+        Article.objects.filter(pk=article.pk).update(**following)
 
 
 def check_language_may_change(collection: Collection) -> None:

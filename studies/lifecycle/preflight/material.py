@@ -7,7 +7,7 @@ from statistics import median_low
 
 from recommender import Graph, Query, rankers
 from studies.lifecycle.preflight.finding import Finding, fault, warning
-from studies.models import Article, Collection, Study
+from studies.models import Article, Collection, LoggedClick, Study
 from studies.participation.cohorts import EarlierClick, background_clicks, offered_articles, pool_ids
 from studies.participation.randomness import generator
 from studies.participation.trials import trial_evidence
@@ -41,8 +41,10 @@ def check(study: Study, protocol: Protocol, now: datetime) -> Iterator[Finding]:
     if simulated:
         problem = "Explanations will cite simulated readers, which the debrief discloses."
         yield warning(problem, "Check that your ethics approval covers this, or use a pilot instead.", "evidence")
+    if not (tasks or limited) and (simulated or _has_log(protocol)):
+        return  # it is there, which is all that matters, and a large one is slow to read
     try:
-        background = background_clicks(study, protocol, pool) if tasks or limited or not simulated else []
+        background = background_clicks(study, protocol, pool)
     except ProtocolError as error:
         problem, _, mend = str(error).partition("; ")
         yield fault(_sentence(problem), _sentence(mend or "choose another background"), "evidence")
@@ -51,6 +53,11 @@ def check(study: Study, protocol: Protocol, now: datetime) -> Iterator[Finding]:
         yield from _ranker_limits(protocol, condition, pool, background)
     for task in tasks:
         yield from _trials(protocol, task, pool, background, now)
+
+
+def _has_log(protocol: Protocol) -> bool:
+    logged = LoggedClick.objects.filter(collection__name=protocol.collection)
+    return protocol.evidence.background == "log" and logged.exists()
 
 
 def _sentence(clause: str) -> str:

@@ -1,9 +1,11 @@
 import lxml.html
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from studies.jobs import run_waiting
-from studies.models import Article, Click, Collection, Feed
+from studies.models import Article, ArticleRevision, Click, Collection, Feed
 from studies.newsroom.importing.articles import import_file
 from tests.support.publisher import photo
 from tests.support.studies import cohort_with, make_study, reading
@@ -120,3 +122,17 @@ def test_other_researchers_read_but_cannot_change(client, base, collection, outs
     assert client.post(url, {"action": "hide", "all": "on"}).status_code in (403, 405)
     client.logout()
     assert client.get(url).status_code == 302
+
+
+def test_hiding_many_articles_takes_no_more_queries_than_hiding_one(client, base, collection):
+    first, *others = collection.articles.values_list("id", flat=True)
+
+    def queries_to_hide(ids):
+        with CaptureQueriesContext(connection) as queries:
+            client.post(f"{base}change/", {"action": "hide", "article": ids})
+        return len(queries)
+
+    assert queries_to_hide([first]) >= queries_to_hide([first, *others])
+    assert set(collection.articles.values_list("state", flat=True)) == {"hidden"}
+    revisions = ArticleRevision.objects.values_list("article", "state", "changed")
+    assert sorted(revisions) == [(pk, "visible", "state") for pk in sorted([first, *others])]
