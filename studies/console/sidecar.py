@@ -1,6 +1,6 @@
-"""A process beside a web worker, for the pages that need pandas or scipy.
+"""A process beside a web worker, for the pages that need pandas, scipy or a whole uploaded file.
 
-Those libraries and a study's tables would stay in the worker's memory for good, and computing with them would hold up
+Those libraries and their tables would stay in the worker's memory for good, and computing with them would hold up
 the participants that it serves. The sidecar starts when it is first needed and ends once it has been idle for a while.
 """
 

@@ -49,8 +49,11 @@ def clean_body(text: str) -> str:
     # A paragraph is opened wherever loose text could start; the parser closes it, and those left empty are dropped.
     text = _last_pass.clean("<p>" + BLOCK_END.sub(r"\g<0><p>", WRAPPER.sub("<p>", text)))
     for _ in range(4):
+        before = text
         text = EMPTY.sub(lambda empty: " " if empty[2] and empty[1] in ("em", "strong", "b", "i") else "", text)
         text = PADDING.sub("", text)
+        if text == before:
+            break
     return text if text_of(text) else ""
 
 

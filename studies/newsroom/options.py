@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 MAX_FILE_BYTES = 300 * 2**20
+MAX_PICTURE_BYTES = 15 * 2**20
+PICTURE_TOO_LARGE = f"The picture is larger than {MAX_PICTURE_BYTES // 2**20} MB."
 
 
 @dataclass(frozen=True)

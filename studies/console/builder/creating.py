@@ -16,6 +16,7 @@ from studies.console.builder.fields import as_choices, field_for
 from studies.console.builder.forms import BuilderForm, Layout, sentence
 from studies.console.builder.settings import time_zones
 from studies.console.builder.starters import blank_study, copied_study
+from studies.console.uploads import file_input, takes_uploads
 from studies.lifecycle.drafting import create_study
 from studies.models import Collection, Study
 from studies.protocol import DESIGNS, Protocol, ProtocolError, from_design, validate
@@ -57,7 +58,9 @@ class NewStudyForm(BuilderForm):
         settings = settings_of(Protocol)
         self.fields |= {
             "original": forms.ChoiceField(label="Study to copy", choices=originals),
-            "file": forms.FileField(label="Protocol file"),
+            "file": forms.FileField(
+                label="Protocol file", widget=file_input(MAX_BYTES, f"A protocol can be {MAX_BYTES:,} bytes at most.")
+            ),
             "title": field_for(settings["title"]),
             "collection": field_for(settings["collection"], collections),
             "language": field_for(settings["language"]),
@@ -96,6 +99,7 @@ class NewStudyForm(BuilderForm):
         return from_design(data["start"], **basics, **changes)
 
 
+@takes_uploads
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
     form = NewStudyForm(request)

@@ -13,6 +13,7 @@ from studies.console.builder.forms import EditForm, Layout, PartForm
 from studies.console.builder.item_table import MAX_BYTES, items_from_file, items_from_paste
 from studies.console.builder.starters import agreement_labels, item_names, starter_item
 from studies.console.builder.steps import step_url
+from studies.console.uploads import file_input, takes_uploads
 from studies.models import Study
 from studies.plurals import counted
 from studies.protocol import Protocol, ProtocolError
@@ -70,6 +71,7 @@ def change(request: HttpRequest, study: Study, name: str, item: str) -> HttpResp
     return act(request, study, lambda: edits.with_items(protocol, step, items), step_url(study, step))
 
 
+@takes_uploads
 @study_page
 def paste(request: HttpRequest, study: Study, name: str) -> HttpResponse:
     protocol = study.protocol
@@ -79,7 +81,12 @@ def paste(request: HttpRequest, study: Study, name: str) -> HttpResponse:
         "rows": TextField(
             label="Pasted rows", required=False, strip=False, widget=forms.Textarea({"rows": 9, "class": "code"})
         ),
-        "file": forms.FileField(label="Or a file", required=False, help_text="CSV, Excel or OpenDocument."),
+        "file": forms.FileField(
+            label="Or a file",
+            required=False,
+            help_text="CSV, Excel or OpenDocument.",
+            widget=file_input(MAX_BYTES, f"A table of questions can be {MAX_BYTES:,} bytes at most."),
+        ),
         "labels": LinesField(
             label="Labels for Likert items that bring none",
             initial=agreement_labels(protocol.language),

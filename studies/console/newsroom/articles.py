@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.forms import ArticleForm
+from studies.console.uploads import takes_uploads
 from studies.models import Article, Collection, Exposure
 from studies.newsroom import curation
 from studies.newsroom.errors import NewsroomError
@@ -123,6 +124,7 @@ def _change(request: HttpRequest, collection: Collection, ids: list[int]) -> str
     return f"{verb} {counted(changed, 'article')}."
 
 
+@takes_uploads
 @login_required
 def article_page(request: HttpRequest, collection: int, article: int) -> HttpResponse:
     chosen = collection_for(request, collection)

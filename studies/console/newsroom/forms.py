@@ -6,10 +6,12 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
+from studies.console.uploads import file_input
 from studies.models import Article, Collection, Feed
 from studies.newsroom import curation
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.markup import clean_body, one_line, printable, split_places, text_of, web_address
+from studies.newsroom.options import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE
 
 
 @cache
@@ -90,7 +92,9 @@ class ArticleForm(forms.Form):
     source = forms.CharField(max_length=200, required=False)
     url = WebAddressField(label="Link", required=False)
     licence = forms.CharField(max_length=200, required=False)
-    picture = forms.FileField(label="New picture", required=False, widget=forms.FileInput({"accept": "image/*"}))
+    picture = forms.FileField(
+        label="New picture", required=False, widget=file_input(MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, accept="image/*")
+    )
     remove_picture = forms.BooleanField(label="Remove the picture, and show an illustration", required=False)
     version = forms.CharField(widget=forms.HiddenInput)
 
@@ -104,11 +108,11 @@ class ArticleForm(forms.Form):
             del self.fields["remove_picture"]
 
     def clean_picture(self) -> str:
-        from studies.newsroom.importing.pictures import MAX_BYTES, store_picture
+        from studies.newsroom.importing.pictures import store_picture
 
         upload = self.cleaned_data["picture"]
         try:
-            return store_picture(upload.read(MAX_BYTES + 1)) if upload else ""
+            return store_picture(upload.read(MAX_PICTURE_BYTES + 1)) if upload else ""
         except NewsroomError as error:
             raise forms.ValidationError(str(error)) from error
 

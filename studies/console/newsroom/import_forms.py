@@ -9,6 +9,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from studies.console.newsroom.forms import WebAddressField
+from studies.console.uploads import LIMIT, TOO_LARGE, file_input
 from studies.newsroom.options import MAX_FILE_BYTES
 
 ARTICLE_FIELDS = {
@@ -26,7 +27,6 @@ ARTICLE_FIELDS = {
 }
 CLICK_FIELDS = {"user": "Reader", "article": "Article", "time": "Time", "session": "Session"}
 LEFT_OUT = "(none)"
-LIMIT = f"{MAX_FILE_BYTES // 2**20} MB"
 
 
 @cache
@@ -36,13 +36,14 @@ def time_zones() -> list[tuple[str, str]]:
 
 def within_limit(upload: UploadedFile) -> None:
     if (upload.size or 0) > MAX_FILE_BYTES:
-        raise forms.ValidationError(f"The file is larger than {LIMIT}. Split it.")
+        raise forms.ValidationError(TOO_LARGE)
 
 
 class SourceForm(forms.Form):
     file = forms.FileField(
         required=False,
         validators=[within_limit],
+        widget=file_input(MAX_FILE_BYTES, TOO_LARGE),
         help_text=f"CSV, TSV, Excel, JSON, JSON Lines, MIND's news.tsv or a saved feed, up to {LIMIT}.",
     )
     address = WebAddressField(label="Or a web address", required=False, help_text="Of such a file or feed. Read once.")
@@ -101,6 +102,7 @@ class ArticleOptionsForm(TableForm):
 class ClickLogForm(TableForm):
     file = forms.FileField(
         validators=[within_limit],
+        widget=file_input(MAX_FILE_BYTES, TOO_LARGE),
         help_text=f"A table of reader, article and time, or a Globo, Adressa or Deskdrop log, up to {LIMIT}.",
     )
 

@@ -1,6 +1,7 @@
 """Upload articles, preview how they are read, and start the import; likewise for a click log."""
 
-from pathlib import PurePosixPath
+from dataclasses import asdict
+from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -13,12 +14,15 @@ from django.shortcuts import redirect
 from studies.console.access import researcher
 from studies.console.newsroom.access import collection_for, collection_page
 from studies.console.newsroom.import_forms import ArticleOptionsForm, ClickLogForm, SourceForm
-from studies.models import Job
+from studies.console.sidecar import sidecar
+from studies.console.uploads import takes_uploads
+from studies.models import Collection, Job
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.options import MAX_FILE_BYTES, Options
 from studies.newsroom.sources.uploads import keep_upload, upload_path
 
 
+@takes_uploads
 @login_required
 def choose_source(request: HttpRequest, collection: int) -> HttpResponse:
     chosen = collection_for(request, collection, to_change=True)
@@ -45,8 +49,6 @@ def _keep(request: HttpRequest, file: Any, address: str) -> str:
 
 @login_required
 def preview(request: HttpRequest, collection: int, upload: str) -> HttpResponse:
-    from studies.newsroom.importing.preview import preview_import
-
     chosen = collection_for(request, collection, to_change=True)
     try:
         path = upload_path(upload)
@@ -62,11 +64,18 @@ def preview(request: HttpRequest, collection: int, upload: str) -> HttpResponse:
         way_back = {"preview": f"{request.path}?{choices.urlencode()}"}
         return _start(request, "import-articles", f"Import {path.name} into {chosen}", arguments | way_back)
     options = Options(**form.options(), in_console=True) if form.is_valid() else Options(in_console=True)
-    result = preview_import(path, chosen, options, address)
-    form.offer(result.header, result.headed)
+    result = sidecar.run(_preview, path, chosen, options, address)
+    form.offer(result["header"], result["headed"])
     return collection_page(request, chosen, "preview", tab="import", form=form, preview=result, file=path.name)
 
 
+def _preview(path: Path, collection: Collection, options: Options, address: str) -> dict[str, Any]:
+    from studies.newsroom.importing.preview import preview_import
+
+    return asdict(preview_import(path, collection, options, address))
+
+
+@takes_uploads
 @login_required
 def click_log(request: HttpRequest, collection: int) -> HttpResponse:
     chosen = collection_for(request, collection)

@@ -15,11 +15,10 @@ from studies.models import Article, Collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.drafts import Draft
 from studies.newsroom.importing.storing import protected_among
-from studies.newsroom.options import Options
+from studies.newsroom.options import MAX_PICTURE_BYTES, PICTURE_TOO_LARGE, Options
 from studies.newsroom.sources import fetching
 from studies.progress import Progress, no_progress
 
-MAX_BYTES = 15 * 2**20
 MAX_PIXELS = 50_000_000
 SMALLEST_SIDE = 50
 LARGEST = (1000, 1000)
@@ -30,8 +29,8 @@ ALREADY_SHOWN = "The article was shown or edited before its picture arrived, so 
 
 def store_picture(data: bytes) -> str:
     """The name of a resized copy without metadata."""
-    if len(data) > MAX_BYTES:
-        raise NewsroomError(f"The picture is larger than {MAX_BYTES // 2**20} MB.")
+    if len(data) > MAX_PICTURE_BYTES:
+        raise NewsroomError(PICTURE_TOO_LARGE)
     folder = Path(settings.PICTURES_DIR)
     if (folder / _name(data)).exists():  # one of our own, coming back from an export
         return _name(data)
@@ -64,7 +63,7 @@ def _resized(data: bytes) -> bytes:
 
 
 def download_picture(url: str) -> str:
-    return store_picture(fetching.fetch(url, MAX_BYTES, seconds=20).data)
+    return store_picture(fetching.fetch(url, MAX_PICTURE_BYTES, seconds=20).data)
 
 
 def attach_local_pictures(drafts: Sequence[Draft], options: Options) -> list[str]:
@@ -89,7 +88,7 @@ def _read_beside(path: str, folder: Path | None) -> bytes:
         if not file.is_relative_to(folder.resolve()) or not file.is_file():
             raise NewsroomError("There is no such file in or below the imported file's folder.")
         with file.open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
+            return stream.read(MAX_PICTURE_BYTES + 1)
     except OSError as error:
         raise NewsroomError(f"{error.strerror}.") from error
 

@@ -10,7 +10,7 @@ from studies.newsroom.enrichment.enricher import Enricher
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.articles import language_note, read_file
 from studies.newsroom.importing.drafts import draft_articles
-from studies.newsroom.importing.storing import Plan, known_places, plan_import
+from studies.newsroom.importing.storing import known_places, plan_import
 from studies.newsroom.options import Options
 
 ROWS_CHECKED = 3000
@@ -26,7 +26,10 @@ class Preview:
     checked: int = 0
     is_feed: bool = False
     note: str = ""
-    plan: Plan = field(default_factory=Plan)
+    new: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    kept: int = 0
     problems: list[Problem] = field(default_factory=list)
     samples: list[dict[str, Any]] = field(default_factory=list)
 
@@ -42,8 +45,10 @@ def preview_import(path: Path, collection: Collection, options: Options, address
     except TableError as error:
         preview.error = str(error)
         return preview
-    preview.plan, preview.is_feed = plan_import(collection, batch, options), batch.is_feed
-    preview.problems, preview.note = sorted(preview.plan.problems), language_note(collection, batch)
-    enricher = Enricher(collection.language, known_places(collection, preview.plan), options.find_places)
+    plan, preview.is_feed = plan_import(collection, batch, options), batch.is_feed
+    preview.new, preview.changed, preview.kept = len(plan.new), len(plan.changed), len(plan.kept)
+    preview.unchanged, preview.problems = plan.unchanged, sorted(plan.problems)
+    preview.note = language_note(collection, batch)
+    enricher = Enricher(collection.language, known_places(collection, plan), options.find_places)
     preview.samples = [enricher.complete(draft.values, draft.verbatim) for draft in batch.drafts[:SAMPLES]]
     return preview

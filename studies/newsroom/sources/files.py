@@ -134,7 +134,7 @@ def _after_space(text: str, position: int) -> int:
 
 def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     # Not splitlines, which also splits at separators that may stand inside a string.
-    lines = text.split("\n" if "\n" in text else "\r")
+    lines = (line[1] for line in re.finditer("(.*)\n?" if "\n" in text else "([^\r]*)\r?", text))
     return ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
 
 
