@@ -52,7 +52,7 @@ def compress_long_pages(get_response: Handler) -> Handler:
     return middleware
 
 
-class ContentPolicy(CSPMiddleware):  # type: ignore[misc]
+class ContentPolicy(CSPMiddleware):
     """Writes the header out once, for every page that does not change the policy."""
 
     @cached_property
