@@ -1,5 +1,7 @@
 """What readers opened before the window, kept only so that it is never recommended to them again."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 
 from recommender.ordering import stable_hash
@@ -28,7 +30,7 @@ class Archive:
         if not self._waiting and not len(self._readers):
             return []
         key = stable_hash(user)
-        first, last = (self._readers.searchsorted(np.uint64(key), side) for side in ("left", "right"))
+        first, last = bisect_left(self._readers.data, key), bisect_right(self._readers.data, key)
         return [*self._articles[first:last].tolist(), *self._waiting.get(key, ())]
 
     def _merge(self) -> None:

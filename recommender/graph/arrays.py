@@ -54,7 +54,8 @@ def run_starts(ordered: Indexes) -> Indexes:
 
 def distinct_pairs(first: Indexes, second: Indexes) -> tuple[Indexes, Indexes]:
     """Sorted, and each once."""
-    pairs = first << 32 | second
+    pairs = first << 32
+    pairs |= second
     pairs.sort()
     pairs = pairs.take(run_starts(pairs))
     return pairs >> 32, pairs & 0xFFFFFFFF

@@ -6,18 +6,20 @@ process gets the same figure whatever it was asked before.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.graph import Context
 from recommender.graph.arrays import distinct_pairs, run_starts, runs
 from recommender.graph.articles import Labels
 from recommender.metapaths.neighbours import Neighbours
-from recommender.records import Indexes
+from recommender.records import Floats, Indexes
 
 EXACT_CLICKS = 2048
 CHECKPOINTS_PER_WINDOW = 256
 SAMPLED_NODES = 1024
 SAMPLED_TARGETS = 4096
 TARGETS_AT_ONCE = 64
+FEATURES_AT_ONCE = 4096
 
 
 class AverageNeighbours:
@@ -54,7 +56,9 @@ class AverageNeighbours:
 
 def neighbour_total(nodes: Indexes, articles: Indexes, labels: Labels | None, threshold: float) -> tuple[float, int]:
     """From clicks: the sum of all nodes' numbers of neighbours, and the number of nodes."""
-    nodes, features = distinct_pairs(nodes[nodes > 0], articles[nodes > 0])
+    nodes, features = distinct_pairs(nodes, articles)
+    first = nodes.searchsorted(1)
+    nodes, features = nodes[first:], features[first:]
     count = len(run_starts(nodes))
     if labels is not None:
         nodes, features = _through_labels(nodes, features, labels)
@@ -74,7 +78,7 @@ def _through_labels(nodes: Indexes, articles: Indexes, labels: Labels) -> tuple[
 def _total_sharing(nodes: Indexes, features: Indexes) -> float:
     """Each feature gets one bit for each sampled node that has it; a node's neighbours are the OR of its features."""
     degree = np.bincount(features)
-    shared = degree[features] > 1
+    shared = (degree > 1).take(features)
     nodes, features = nodes[shared], features[shared]
     if not len(nodes):
         return 0.0
@@ -83,19 +87,35 @@ def _total_sharing(nodes: Indexes, features: Indexes) -> float:
     sample = np.arange(len(starts))
     if sampled := len(starts) > 2 * SAMPLED_NODES:
         # Nodes are drawn in proportion to an upper bound on their neighbours, so only the ratio to it is estimated.
-        bound = np.minimum(np.add.reduceat(degree[features] - 1, starts), len(starts) - 1)
+        bound = np.minimum(np.add.reduceat((degree - 1).take(features), starts), len(starts) - 1)
         order = (bound * len(starts) + sample).argsort()
         cumulative = bound[order].cumsum()
         sample = order[cumulative.searchsorted((np.arange(SAMPLED_NODES) + 0.5) * cumulative[-1] / SAMPLED_NODES)]
     features = ((degree > 1).cumsum() - 1)[features]
     owner = np.arange(len(sample)).repeat(lengths[sample])
-    bits = np.zeros((-(-len(sample) // 64), features.max() + 1), dtype=np.uint64)
-    place = (owner >> 6) * bits.shape[1] + features[runs(starts[sample], lengths[sample])]
+    bits = np.zeros((features.max() + 1, -(-len(sample) // 64)), dtype=np.uint64)
+    place = features[runs(starts[sample], lengths[sample])] * bits.shape[1] + (owner >> 6)
     np.add.at(bits.reshape(-1), place, np.uint64(1) << (owner & 63).astype(np.uint64))
-    reached = np.array([np.bitwise_count(np.bitwise_or.reduceat(word.take(features), starts)).sum() for word in bits])
+    reached = _count_bits_reached(bits, features, starts, lengths)
     if not sampled:
         return float(reached.sum() - len(sample))
     return float(((reached - 64) / bound[sample].reshape(-1, 64).sum(axis=1)).mean() * cumulative[-1])
+
+
+def _count_bits_reached(bits: NDArray[np.uint64], features: Indexes, starts: Indexes, lengths: Indexes) -> Floats:
+    """By column of `bits`: the bits that each node has through its features, added up over the nodes."""
+    reached = np.zeros(bits.shape[1])
+    # Nodes are taken in batches that fit the cache, and filled up to one length by repeating their last feature.
+    order = lengths.argsort()
+    starts, lengths, stop = starts[order], lengths[order], len(order)
+    while stop:
+        longest = lengths.item(stop - 1)
+        batch = slice(max(stop - max(FEATURES_AT_ONCE // longest, 1), 0), stop)
+        places = starts[batch] + np.minimum(np.arange(longest)[:, None], lengths[batch] - 1)
+        union = np.bitwise_or.reduce(bits.take(features.take(places), axis=0))
+        reached += np.ones(len(union)) @ np.bitwise_count(union)
+        stop = batch.start
+    return reached
 
 
 def _total_above(nodes: Indexes, features: Indexes, threshold: float) -> float:

@@ -42,6 +42,7 @@ def halving(half_life: int, steps: int = RECENT_CLICKS) -> Floats:
     return 0.5 ** (np.arange(steps)[::-1] / half_life)
 
 
+STEP_NUMBERS = np.arange(1, 10_000, dtype=np.int16)  # more than the followed trails can hold
 FADING = halving(2000), halving(700), halving(250)
 """For CLICKS, ONWARD and AFTER. The other trails fade slowly as the log grows."""
 FAST_FADING = halving(250, 5 * 250), halving(30, 5 * 30)
@@ -56,7 +57,6 @@ class Counts:
         self.history_anchors = visit.history[:HISTORY_ANCHORS]
         last, second_last = [*visit.session[:2], NO_ARTICLE, NO_ARTICLE][:2]
         category = next(iter(articles.categories.of[last]), "") if visit.session else ""
-        side = slice(-SIDE_TRAIL * STEP.size, None)
         followed = [
             trails.clicks,
             trails.onward,
@@ -64,8 +64,8 @@ class Counts:
             trails.before.of(last),
             trails.in_session.of(last),
             trails.after_category.get(category, b""),
-            trails.after.of(second_last)[side],
-            *[trails.in_session.of(anchor)[side] for anchor in self.session_anchors[1:]],
+            trails.after.of(second_last, SIDE_TRAIL),
+            *[trails.in_session.of(anchor, SIDE_TRAIL) for anchor in self.session_anchors[1:]],
             *map(trails.later.of, self.history_anchors),
         ]
         lengths = [len(trail) // STEP.size for trail in followed]
@@ -73,17 +73,19 @@ class Counts:
         steps = np.frombuffer(b"".join(followed), dtype=np.int64)
         self._targets = steps & (1 << ARTICLE_BITS) - 1
         self._step_to = np.zeros(len(articles), dtype=np.int16)
-        """By article: the step that stands for it, counted from 1. The trails' limits keep them under 10,000."""
-        self._step_to[self._targets] = np.arange(1, len(steps) + 1, dtype=np.int16)
+        """By article: the step that stands for it, or 0."""
+        self._step_to[self._targets] = STEP_NUMBERS[: len(steps)]
         self._reached = self._step_to.take(self._targets).astype(np.intp)
 
         fading = [weights[RECENT_CLICKS - length :] for weights, length in zip(FADING, lengths, strict=False)]
         positions = (steps[self._ends[AFTER] :] >> ARTICLE_BITS).astype(float)
         slow = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + visit.end - positions)
         self._weights = np.concatenate([*fading, slow])
-        too_old = (steps < visit.start << ARTICLE_BITS).nonzero()[0]
-        self._weights[too_old] = 0
-        self._first_click = int(too_old.searchsorted(self._ends[CLICKS]))
+        self._old_clicks = 0
+        if visit.start:
+            too_old = steps < visit.start << ARTICLE_BITS
+            self._weights[too_old] = 0
+            self._old_clicks = int(np.count_nonzero(too_old[: self._ends[CLICKS]]))
 
     def shortlist(self, allowed: Mask, size: int = SHORTLIST) -> Indexes:
         """The allowed articles that are most worth scoring in full, and any that tie with the last."""
@@ -104,12 +106,12 @@ class Counts:
         """Counts by row and candidate, and each row's total over all articles."""
         width, trails, clicks = len(candidates) + 1, len(self._lengths), self._ends[CLICKS]
         column = np.zeros(len(self._reached) + 1, dtype=np.intp)  # Column 0 gathers all other articles.
-        column[self._step_to.take(candidates)] = np.arange(1, width)
+        column[self._step_to.take(candidates).astype(np.intp)] = np.arange(1, width)
         columns = column.take(self._reached)
         cells = np.arange(0, trails * width, width).repeat(self._lengths)
         cells += columns
         table = sums(cells, self._weights, (trails + len(FAST_FADING)) * width).reshape(-1, width)
         for row, weights in zip((RECENT, LATEST), FAST_FADING, strict=True):
-            length = min(clicks - self._first_click, len(weights))
+            length = min(clicks - self._old_clicks, len(weights))
             np.add.at(table[row], columns[clicks - length : clicks], weights[len(weights) - length :])
         return table[:, 1:], table.sum(axis=1)

@@ -76,11 +76,11 @@ class Trending(Ranker):
         by_path = (TERMS_OF_PATH * self._weights.of(terms)) @ terms.values
         if len(context.window.stale):  # A click that arrived late can be too old, although its position is not.
             by_path[:READER_ROWS] *= context.window.readers.degree.take(candidates) > 0
-        if wanted := set(context.query.interests):
+        if interests := context.query.interests:
             # What the reader said counts for less as what they do becomes known.
-            chosen = np.array(
-                [not wanted.isdisjoint(articles.categories.of[article]) for article in candidates.tolist()]
-            )
+            categories = articles.categories
+            numbers = [categories.number[name] + 1 for name in interests if name in categories.number]
+            chosen = (categories.first(candidates)[:, None] == numbers).any(axis=1)
             by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
         by_path *= by_path >= SMALLEST_SHARES
         reasons = Reasons(context, visit, candidates, terms, by_path)

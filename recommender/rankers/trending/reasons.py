@@ -1,11 +1,11 @@
 """One reason for each path, with the plain count that the window holds for it."""
 
-from collections.abc import Sequence
 from operator import attrgetter
 
 import numpy as np
 
 from recommender.graph import Context
+from recommender.graph.articles import Labels
 from recommender.rankers.trending.content import ANCHORS, CATEGORY_MEMORY
 from recommender.rankers.trending.counts import Visit
 from recommender.rankers.trending.terms import TERMS, Terms
@@ -22,6 +22,7 @@ class Reasons:
         self._window, self._articles, self._visit = context.window, context.articles, visit
         self._candidates: list[int] = candidates.tolist()
         self._by_path = by_path
+        self._shared_labels: dict[tuple[Labels, tuple[str, ...]], tuple[str, list[int]]] = {}
         self._anchored = (
             ("ASA", context.window.sessions, visit.session, terms.by_session_anchor),
             ("AUA", context.window.readers, visit.history, terms.by_history_anchor),
@@ -62,10 +63,10 @@ class Reasons:
     ) -> list[Reason]:
         articles, history, reasons = self._articles, self._visit.history, []
         if category:
-            label, anchors = _shared_label(articles.categories.of, article, history[:CATEGORY_MEMORY], history)
+            label, anchors = self._shared_label(articles.categories, article, CATEGORY_MEMORY)
             reasons.append(Reason("ACA", len(anchors), category, articles.ids[anchors[0]], category=label))
         if place:
-            label, anchors = _shared_label(articles.locations.of, article, history[:ANCHORS], history)
+            label, anchors = self._shared_label(articles.locations, article, ANCHORS)
             reasons.append(Reason("ALA", len(anchors), place, articles.ids[anchors[0]], location=label))
         if words:
             own = articles.keywords(article).keys()
@@ -78,10 +79,10 @@ class Reasons:
             reasons.append(Reason("interest", 0, interest, category=articles.categories.of[article][0]))
         return reasons
 
-
-def _shared_label(
-    labels: Sequence[tuple[str, ...]], article: int, recent: Sequence[int], history: Sequence[int]
-) -> tuple[str, list[int]]:
-    """The label that the article shares with the latest of `recent`, and all the reader's articles that have it."""
-    label = next(label for anchor in recent for label in labels[article] if label in labels[anchor])
-    return label, [anchor for anchor in history if label in labels[anchor]]
+    def _shared_label(self, labels: Labels, article: int, reach: int) -> tuple[str, list[int]]:
+        """The label shared with the latest of the reader's last articles, and all of theirs that have it."""
+        of, history = labels.of, self._visit.history
+        if (key := (labels, of[article])) not in self._shared_labels:
+            label = next(label for anchor in history[:reach] for label in of[article] if label in of[anchor])
+            self._shared_labels[key] = label, [anchor for anchor in history if label in of[anchor]]
+        return self._shared_labels[key]

@@ -14,11 +14,6 @@ SHELF = 30
 SHELF_ANCHORS = 3
 
 
-def _recency(articles: Articles, some: Indexes) -> NDArray[np.complex128]:
-    """Complex numbers sort by their real part first: the date. In a tie the hash decides, not the order of arrival."""
-    return articles.published.take(some) + 1j * articles.hashes.take(some)
-
-
 class Shelf:
     """Articles from the oldest to the newest."""
 
@@ -27,17 +22,20 @@ class Shelf:
         self.recency = np.zeros(0, dtype=complex)
 
     def add(self, articles: Articles, new: Indexes) -> None:
-        recency = _recency(articles, new)
+        # Complex numbers sort by their real part first. In a tie the hash decides, not the order of arrival.
+        recency = articles.published.take(new) + 1j * articles.hashes.take(new)
         order = recency.argsort(kind="stable")
         places = self.recency.searchsorted(recency[order])
         self.articles = np.insert(self.articles, places, new[order])
         self.recency = np.insert(self.recency, places, recency[order])
 
-    def newest(self, eligible: Mask, size: int) -> Indexes:
-        for some in (self.articles[-4 * size :], self.articles):
-            if len(found := some.compress(eligible.take(some))) >= size:
+    def newest(self, eligible: Mask, size: int) -> tuple[Indexes, NDArray[np.complex128]]:
+        """The last eligible articles, and their recency. The whole shelf is searched only if its end has too few."""
+        for stretch in (slice(-4 * size, None), slice(None)):
+            places = eligible.take(self.articles[stretch]).nonzero()[0][-size:]
+            if len(places) == size:
                 break
-        return found[-size:]
+        return self.articles[stretch].take(places), self.recency[stretch].take(places)
 
 
 class Shelves:
@@ -68,10 +66,11 @@ class Shelves:
 
     def _newest_with(self, labels: Labels, names: Collection[str], eligible: Mask, size: int) -> Indexes:
         """An article counts once for each of the labels that it has."""
-        found = np.concatenate([self._shelf(labels, name).newest(eligible, size) for name in names])
-        if len(found) <= size:
-            return found
-        return found.take(_recency(self._articles, found).argsort(kind="stable")[-size:])
+        ends = [self._shelf(labels, name).newest(eligible, size) for name in names]
+        if len(ends) == 1:
+            return ends[0][0]
+        order = np.concatenate([recency for _, recency in ends]).argsort(kind="stable")
+        return np.concatenate([articles for articles, _ in ends]).take(order[-size:])
 
     def _shelf(self, labels: Labels, name: str) -> Shelf:
         shelf = self._labelled[labels, name]

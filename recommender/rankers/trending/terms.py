@@ -72,7 +72,8 @@ def measure(visit: Visit, candidates: Indexes, counts: Counts, trails: Trails, a
     later, history_weights = slice(first_history_row, rows.RECENT), HISTORY_WEIGHTS[: len(counts.history_anchors)]
     history = share[later] * history_weights[:, None]
     clicked = slow > 0
-    ever, first_click = (column.take(candidates, mode="clip") for column in (trails.total, trails.first_click))
+    ever, first_click = trails.total.take(candidates, mode="clip"), trails.first_click.take(candidates, mode="clip")
+    within_hours, within_days = _freshness(visit.now - articles.published.take(candidates))
     read = np.array(visit.history[: content.CATEGORY_MEMORY], dtype=np.intp)
     same_category, affinity = content.by_category(articles, read, candidates, slow)
     values = np.array(
@@ -97,7 +98,8 @@ def measure(visit: Visit, candidates: Indexes, counts: Counts, trails: Trails, a
             content.by_words(articles, read, candidates) * 5,
             np.exp2(np.maximum(first_click - visit.end, -3000) / 300) * clicked * min(1, visit.end / 3000),
             same_category,
-            *_freshness(visit.now - articles.published.take(candidates)),
+            within_hours,
+            within_days,
         ]
     )
     np.log1p(values[:LOGARITHMIC], out=values[:LOGARITHMIC])
@@ -107,6 +109,8 @@ def measure(visit: Visit, candidates: Indexes, counts: Counts, trails: Trails, a
     return Terms(values, np.array(situation), np.concatenate([share[rows.WITH_LAST, None], session]), history)
 
 
-def _freshness(age: Floats) -> Floats:
-    fresh: Floats = np.exp2(np.where((age >= 0) & (age <= FRESH_FOR), age, LONG_AGO) / -FRESH_HALF_LIVES)
-    return fresh * (fresh > 1e-3)
+def _freshness(age: Floats) -> tuple[Floats, Floats]:
+    age = np.where((age >= 0.0) & (age <= FRESH_FOR), age, LONG_AGO)
+    fresh = np.exp2(age / -FRESH_HALF_LIVES)
+    fresh[fresh <= 1e-3] = 0.0
+    return fresh[0], fresh[1]

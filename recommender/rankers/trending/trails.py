@@ -20,30 +20,37 @@ STEP = Struct("q")
 RECENT_CLICKS = 2400
 LONGEST_TRAIL = 600
 SIDE_TRAIL = 250
+SLACK = 64
 
 
 class FromArticles:
     """A trail from each article. Most are a step or two long, and bytes hold those in the least memory."""
 
     def __init__(self, keep: int) -> None:
-        self.trails: list[bytes] = []
-        self._kept = slice(-keep * STEP.size, None)
+        self.trails: list[bytes | bytearray] = []
+        self._keep, self._limit = keep, (keep + SLACK) * STEP.size
 
-    def of(self, article: int) -> bytes:
-        return self.trails[article] if 0 <= article < len(self.trails) else b""
+    def of(self, article: int, steps: int = LONGEST_TRAIL) -> bytes | bytearray:
+        return self.trails[article][-min(steps, self._keep) * STEP.size :] if 0 <= article < len(self.trails) else b""
 
     def add(self, origins: Sequence[tuple[int, int]], article: int) -> None:
         """A step to the article from each (position, article)."""
-        trails, kept = self.trails, self._kept
+        trails, limit = self.trails, self._limit
         for position, origin in origins:
-            trails[origin] = (trails[origin] + STEP.pack(position << ARTICLE_BITS | article))[kept]
+            trails[origin] += STEP.pack(position << ARTICLE_BITS | article)
+            if len(trails[origin]) > limit:
+                self._cut(origin)
 
     def add_back(self, article: int, targets: Sequence[tuple[int, int]]) -> None:
         """A step from the article to each (position, article)."""
-        trail = self.trails[article]
         for position, target in targets:
-            trail += STEP.pack(position << ARTICLE_BITS | target)
-        self.trails[article] = trail[self._kept]
+            self.trails[article] += STEP.pack(position << ARTICLE_BITS | target)
+        if len(self.trails[article]) > self._limit:
+            self._cut(article)
+
+    def _cut(self, article: int) -> None:
+        """A trail this long is quicker to extend as a bytearray."""
+        self.trails[article] = bytearray(self.of(article))
 
 
 class Trails:
