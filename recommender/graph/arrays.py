@@ -24,7 +24,7 @@ def sums(places: Indexes, weights: Floats | float, length: int) -> Floats:
     return totals
 
 
-def joined(lists: Iterable["array[int]"]) -> Indexes:
+def joined(lists: Iterable["array[int] | memoryview"]) -> Indexes:
     """A read-only copy; a view would stop the lists from growing."""
     return np.frombuffer(b"".join(lists), dtype=np.int64)
 

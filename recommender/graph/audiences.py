@@ -2,11 +2,12 @@
 
 from array import array
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import TypeVar
 
 import numpy as np
 
-from recommender.graph.arrays import runs
+from recommender.graph.arrays import joined, runs
 from recommender.records import Indexes
 
 Length = TypeVar("Length", int, Indexes)
@@ -28,6 +29,11 @@ class Audiences:
         if article >= len(self._starts):
             return self._table[:, :0]
         return self._table[:, self._find(article, start) : self._stops[article]]
+
+    def positions(self, articles: Iterable[int]) -> Indexes:
+        """Of all the clicks held on these articles."""
+        positions, starts, stops = self._table[POSITION].data, self._starts, self._stops
+        return joined([positions[starts[article] : stops[article]] for article in articles if article < len(starts)])
 
     def amend(self, article: int, position: int, field: int, value: int) -> None:
         self._table[field, self._find(article, position)] = value

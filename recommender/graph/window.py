@@ -46,8 +46,14 @@ class Window:
 
     def rows(self, articles: Iterable[int]) -> Indexes:
         """The rows of the clicks on these articles, repeats included."""
-        positions = [self.clicks_on(article)[POSITION] for article in articles]
-        return np.concatenate([self.article[:0], *positions]) - self.start
+        return self.counted_rows(self.log.audiences.positions(articles))
+
+    def counted_rows(self, positions: Indexes) -> Indexes:
+        """The rows of those of the clicks that count."""
+        rows = positions - self.start
+        if self.start > self.log.head:
+            rows = rows[rows >= 0]
+        return rows[self.time[rows] >= self.cutoff] if len(self.stale) else rows
 
     def following(self, rows: Indexes) -> Indexes:
         """The rows of the clicks that came directly after these in their sessions."""
@@ -150,11 +156,8 @@ class Links:
 
     def rows_of(self, nodes: Iterable[int]) -> Indexes:
         """The rows of these nodes' clicks, node by node and then by time, repeats included."""
-        window, clicks = self._window, self.nodes.clicks
-        rows = np.array([position for node in nodes for position in clicks[node]], dtype=np.intp) - window.start
-        if window.start > window.log.head:
-            rows = rows[rows >= 0]
-        return rows[window.time[rows] >= window.cutoff] if len(window.stale) else rows
+        clicks = self.nodes.clicks
+        return self._window.counted_rows(np.array([at for node in nodes for at in clicks[node]], dtype=np.intp))
 
     def articles_of(self, node: int) -> list[int]:
         """By time, repeats included."""
@@ -176,9 +179,9 @@ class Links:
 
     def to_nodes(self, by_article: Floats) -> Floats:
         """By node: the sum of its articles' values."""
-        sums = np.bincount(self.edge, by_article.take(self.article), self.slots).astype(float, copy=False)
-        sums[0] = 0
-        return sums
+        by_node = sums(self.edge, by_article.take(self.article), self.slots)
+        by_node[0] = 0
+        return by_node
 
     def votes(self, nodes: Indexes, weights: Floats) -> Floats:
         """`to_articles` for a few nodes, without a pass over all edges."""

@@ -39,12 +39,10 @@ class SharedReaders:
             nodes, ages = self._edges
             instances = np.bincount(ages.compress(links.mask(links.audience(article)).take(nodes)), minlength=1)
             anchor = self._anchors[-1 - instances.argmax()]
-        each_is_a_reader = self.path == "AUA" and len(self._anchors) == 1
-        count = (
-            int(contribution)
-            if each_is_a_reader and contribution
-            else links.count_readers(article, links.having(anchor))
-        )
+        if contribution and self.path == "AUA" and len(self._anchors) == 1:
+            count = int(contribution)  # Each instance is another reader.
+        else:
+            count = links.count_readers(article, links.having(anchor))
         return Reason(self.path, count, contribution, self._context.articles.ids[anchor]) if count else None
 
 

@@ -116,3 +116,23 @@ def test_reasons_are_true_and_add_up_whatever_the_log(case):
         for reason in pick.reasons:
             assert reason.contribution > 0 or not pick.score
             oracle.check(pick.article, reason)
+
+
+def test_a_large_collection_offers_articles_added_or_redated_since_the_last_list():
+    engine, old = Recommender("trending"), at(-60 * 24 * 30)
+    for number in range(2 * ranker.SMALL_COLLECTION):
+        engine.add_article(number, "Sport", published=old - timedelta(hours=number))
+    engine.add_click(user="me", article=0, time=at(0))
+    engine.rank(query())
+    engine.add_article("new", "Sport", published=at(-600))
+    assert engine.rank(query())[0].article == "new"
+    engine.add_article(400, "Sport", published=at(0))
+    assert [pick.article for pick in engine.rank(query(n=2))] == [400, "new"]
+
+
+def test_a_category_offers_its_older_articles_when_the_newer_may_not_be_recommended():
+    engine, old = Recommender("trending"), at(-60 * 24 * 30)
+    for number in range(2 * ranker.SMALL_COLLECTION):
+        engine.add_article(number, "Sport", published=old - timedelta(hours=number), recommendable=number == 400)
+    engine.add_click(user="me", article=0, time=at(0))
+    assert [(pick.article, pick.reasons[0].path) for pick in engine.rank(query())] == [(400, "ACA")]
