@@ -12,7 +12,7 @@ from studies.participation.joining import Arrival, join
 
 BASE = "/console/studies/large/"
 STUDY_PAGES = """. launch/ team/ team/versions/1.yaml monitor/ monitor/overview/ monitor/activity/ monitor/participants/
-    monitor/participants/?q=B monitor/payments.csv monitor/assignments.csv"""
+    monitor/participants/?q=B monitor/payments.csv monitor/assignments.csv monitor/reminders.csv"""
 
 
 def large_study(sweep: Sweep) -> Cohort:
