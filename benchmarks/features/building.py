@@ -61,5 +61,5 @@ def launch(sweep: Sweep) -> None:
     sweep.post("start a preview with simulated readers", "/console/studies/dry/design/preview/")
     sweep.command(f"simulate dry --participants {20 * sweep.scale}", "simulate, a tenth as many")
     sweep.submit("the same in the console", "/console/studies/dry/dry-run/", participants=20 * sweep.scale)
-    dry_run = Study.objects.get(slug="dry").cohort("simulated")
-    sweep.page("power from a dry run", f"/console/studies/dry/power/?cohort={dry_run.pk}")
+    if dry_run := Study.objects.get(slug="dry").cohort("simulated"):  # unless both were skipped
+        sweep.page("power from a dry run", f"/console/studies/dry/power/?cohort={dry_run.pk}")
