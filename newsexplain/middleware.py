@@ -13,10 +13,16 @@ from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils.crypto import salted_hmac
 
+from studies.participation.addresses import STUDIES_PATH
+
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 MAX_FORM_BYTES = 2_500_000
 ONE_ROUND_TRIP_BYTES = 14_000
+
+
+def is_for_participants(request: HttpRequest) -> bool:
+    return request.path_info.startswith(STUDIES_PATH)
 
 
 def admit(get_response: Handler) -> Handler:
@@ -28,7 +34,8 @@ def admit(get_response: Handler) -> Handler:
         if behind_proxy and (forwarded := meta.get("HTTP_X_FORWARDED_FOR")):
             meta["REMOTE_ADDR"] = forwarded.rpartition(",")[2].strip()  # the only entry that the proxy itself wrote
         # Before the CSRF check, which would spool a stranger's upload to disk.
-        if int(meta.get("CONTENT_LENGTH") or 0) > MAX_FORM_BYTES and not request.user.is_authenticated:
+        too_large = int(meta.get("CONTENT_LENGTH") or 0) > MAX_FORM_BYTES
+        if too_large and (is_for_participants(request) or not request.user.is_authenticated):
             return HttpResponse("This is too large to send without signing in.", "text/plain", status=413)
         return get_response(request)
 

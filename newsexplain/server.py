@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from ipaddress import ip_address
 from typing import Any
 
@@ -19,9 +20,10 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from newsexplain.cores import keep_to_one_core, usable_cores
 from newsexplain.startup import importing
 
-THREADS = 3  # more only queue for the interpreter and for SQLite's one writer
+THREADS = 3  # more only queue for the interpreter, or for the participants' thread
 MOST_DEFAULT_WORKERS = 4
 GRACE_SECONDS = 10
 RUNNER_NICENESS = 5  # much lower, and it would be starved while it holds a lock that participants wait for
@@ -34,8 +36,7 @@ WORKER_ENVIRONMENT = {
 
 
 def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_DEFAULT_WORKERS)
+    return min(len(usable_cores()) or os.cpu_count() or 1, MOST_DEFAULT_WORKERS)
 
 
 def free_address(host: str, port: int) -> str:
@@ -87,7 +88,7 @@ def serve(host: str, port: int, workers: int, on_ready: Callable[[str], object])
             log_level=LogLevels.error,
             respawn_failed_workers=True,
             workers_kill_timeout=GRACE_SECONDS,
-        ).serve(target_loader=_load_site, wrap_loader=False)
+        ).serve(target_loader=partial(_load_site, workers), wrap_loader=False)
     finally:
         stopping.set()
         keeper.join()
@@ -101,10 +102,12 @@ def _answers(host: str, port: int) -> bool:
     return True
 
 
-def _load_site() -> Any:
+def _load_site(workers: int) -> Any:
     if hasattr(os, "setpgrp"):
         os.setpgrp()  # Granian's worker can hang on two signals at once, as from Ctrl-C and then from the server
     _end_with_parent()
+    if workers == len(usable_cores()):
+        keep_to_one_core()
     with importing():
         from newsexplain.wsgi import application
     gc.set_threshold(50_000)  # or the collector looks through the graphs and cached cards every few requests

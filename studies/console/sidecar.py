@@ -66,6 +66,8 @@ class Sidecar:
             process = context.Process(target=_serve, args=(theirs, connection.settings_dict), daemon=True)
             with theirs:
                 process.start()
+            if hasattr(os, "sched_setaffinity") and process.pid:  # all of the server's cores, not just its worker's
+                os.sched_setaffinity(process.pid, os.sched_getaffinity(os.getppid()))
             self._running = process, ours
         return self._running[1]
 

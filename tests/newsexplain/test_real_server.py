@@ -12,7 +12,9 @@ import requests
 from django.db import connection
 from django.utils import timezone
 
+from newsexplain.cores import usable_cores
 from newsexplain.middleware import MAX_FORM_BYTES
+from newsexplain.server import MOST_DEFAULT_WORKERS
 from studies.jobs.queue import INTERRUPTED
 from studies.models import Answer, Assignment, Click, Job, Lease, Participant
 from tests.support.server import Server, command, has_ended, on_test_database, wait_for
@@ -189,3 +191,14 @@ def test_a_form_that_is_still_arriving_holds_up_nobody(home, collection):
             assert slow.recv(100).startswith(b"HTTP/1.1 403")
         too_large = requests.post(f"{server.url}/s/study/", b"x" * (MAX_FORM_BYTES + 1), timeout=60)
         assert too_large.status_code == 413
+
+
+@pytest.mark.skipif(not 1 < len(usable_cores()) <= MOST_DEFAULT_WORKERS, reason="it needs a worker for every core")
+def test_with_no_core_to_spare_each_worker_keeps_to_its_own(home):
+    with Server(home, **on_test_database(home)) as server:
+
+        def claimed():
+            return sorted(cores[0] for each in server.family if len(cores := each.cpu_affinity()) == 1)
+
+        wait_for(lambda: claimed() == usable_cores())
+        assert server.process.cpu_affinity() == usable_cores()

@@ -42,5 +42,5 @@ def test_a_home_of_an_earlier_version_opens_whole(version, own_home, client):
         client.force_login(User.objects.get(username="colleague"))
         for page in ("design", "monitor", "results"):
             assert client.get(reverse(f"console:{page}", args=["study"])).status_code == 200
-        assert ANSWER in client.get(reverse("console:export-table", args=["study", "answers"])).text
+        assert ANSWER in client.get(reverse("console:export-table", args=["study", "answers"])).getvalue().decode()
     assert client.get(f"/pictures/{PICTURE}").getvalue() == b"a picture"
