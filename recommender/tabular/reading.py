@@ -109,8 +109,11 @@ def _text_rows(data: bytes, file: str) -> Rows:
     text = decode_text(data, file)
     dialect = clevercsv.Detector().detect(text[:DIALECT_SAMPLE] or ",", delimiters=DELIMITERS)
     delimiter = dialect.delimiter if dialect and dialect.delimiter in DELIMITERS else ","
+    # StringIO would hold four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="surrogatepass")), "utf-8", "surrogatepass", newline="")
+    del text
     # Strict, or a quote that is never closed would silently swallow the rows after it.
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
