@@ -21,6 +21,25 @@ class SimRankOptions(AnchorOptions):
     """Each one updates the readers and then the articles."""
 
 
+class Iteration:
+    """One update. The readers' similarities are substituted out, so nothing is of reader by reader."""
+
+    def __init__(self, to_articles: Any, to_readers: Any, decay: float, reader_to_article: Floats) -> None:
+        """`reader_to_article` is the mean similarity, before this update, of a reader's articles to each article."""
+        self._to_articles, self._to_readers, self._decay = to_articles, to_readers, decay
+        self._there_and_back = to_readers @ reader_to_article
+        # What it takes to raise each reader's similarity to themself to 1.
+        self._shortfall = 1 - decay * (to_articles * reader_to_article).sum(axis=1)
+
+    def similarity(self, some: Indexes) -> Floats:
+        """Of every article, by row, to these."""
+        by_reader = self._to_articles @ (self._decay * self._there_and_back[some].T)
+        by_reader += _dense(self._to_readers[some].T * self._shortfall[:, None])
+        similarity: Floats = self._decay * (self._to_readers @ by_reader)
+        similarity[some, np.arange(len(some))] = 1
+        return similarity
+
+
 class SimRank(Ranker):
     """Two articles are similar if similar readers read them. It needs every pair of articles anew after each click,
     so it refuses a window with more than MOST_ARTICLES clicked articles or MOST_CLICKS clicks."""
@@ -33,7 +52,7 @@ class SimRank(Ranker):
     def __init__(self, graph: Graph, paths: tuple[str, ...], options: Any, seed: int) -> None:
         super().__init__(graph, paths, options, seed)
         self._state: tuple[int, ...] = ()
-        self._similarity: Floats = np.zeros((0, 0))
+        self._iteration: Iteration | None = None
 
     def score(self, context: Context) -> Scores:
         window = context.window
@@ -47,15 +66,16 @@ class SimRank(Ranker):
         anchors = np.isin(clicked, self.options.articles(context))
         if not anchors.any():
             return Scores(np.zeros(len(context.articles)))
-        if (state := (window.start, window.log.end, len(window.stale))) != self._state:
-            self._similarity, self._state = self._all_pairs(context, clicked), state
-        return Scores(self._similarity[anchors].sum(axis=0), articles=clicked)
+        state = window.start, window.log.end, len(window.stale)
+        if self._iteration is None or state != self._state:
+            self._iteration, self._state = self._last_iteration(context, clicked), state
+        return Scores(self._iteration.similarity(anchors.nonzero()[0]).sum(axis=1), articles=clicked)
 
-    def _all_pairs(self, context: Context, clicked: Indexes) -> Floats:
-        """The readers' similarities are substituted out, which leaves only matrices of article by article."""
+    def _last_iteration(self, context: Context, clicked: Indexes) -> Iteration:
+        """Those before it need every pair of articles, but it needs only the anchors'."""
         from scipy import sparse
 
-        links, decay = context.window.readers, self.options.decay
+        links = context.window.readers
         number = np.zeros(len(context.articles), dtype=np.intp)
         number[clicked] = np.arange(len(clicked))
         readers, articles = links.edge[links.edge > 0], links.article[links.edge > 0]
@@ -64,15 +84,11 @@ class SimRank(Ranker):
         to_readers = sparse.csr_array((1 / links.degree[articles], (number[articles], readers)), shape[::-1])
         if shape[0] * shape[1] < SPARSE_FROM_CELLS:
             to_articles, to_readers = to_articles.toarray(), to_readers.toarray()
-        there_and_back = _dense(to_readers @ to_articles)
-        similarity = np.eye(len(clicked))
-        for _ in range(self.options.iterations):
-            # What it takes to raise each reader's similarity to themself to 1.
-            shortfall = 1 - decay * (to_articles * (to_articles @ similarity)).sum(axis=1)
-            similarity = decay**2 * there_and_back @ similarity @ there_and_back.T
-            similarity += decay * _dense((to_readers * shortfall) @ to_readers.T)
-            np.fill_diagonal(similarity, 1)
-        return similarity
+        iteration = Iteration(to_articles, to_readers, self.options.decay, _dense(to_articles))
+        for _ in range(self.options.iterations - 1):
+            before = iteration.similarity(np.arange(len(clicked)))
+            iteration = Iteration(to_articles, to_readers, self.options.decay, to_articles @ before)
+        return iteration
 
 
 def _dense(matrix: Any) -> Floats:
