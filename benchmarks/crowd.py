@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+import json
 import random
 import re
 import time
@@ -12,6 +13,7 @@ import aiohttp
 
 HIDDEN_FIELD = re.compile(r'type="hidden" name="(\w+)" value="([^"]*)"')
 CARD_LINK = re.compile(r'href="(/s/[\w-]+/read/(\d+)/)"')
+PICTURE = re.compile(r'<img src="([^"]+)"')
 WARM_UP_SECONDS = 1
 
 
@@ -27,11 +29,12 @@ class Reader:
             url, cookie_jar=aiohttp.DummyCookieJar(), timeout=aiohttp.ClientTimeout(120), headers={"Origin": url}
         )
 
-    async def request(self, path: str, form: dict[str, str] | None = None) -> None:
+    async def request(self, path: str, form: dict[str, str] | None = None, is_page: bool = True) -> None:
         cookie = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
-        method, expected = ("POST", 302) if form else ("GET", 200)
+        method, expected = ("POST", 302 if is_page else 204) if form else ("GET", 200)
         async with self.session.request(method, path, data=form, headers=cookie, allow_redirects=False) as response:
-            self.page = (await response.read()).decode()
+            body = await response.read()
+            self.page = body.decode() if is_page else self.page
             self.cookies.update((name, morsel.value) for name, morsel in response.cookies.items())
             if response.status != expected:
                 raise RuntimeError(f"{method} gave {response.status}")
@@ -53,6 +56,19 @@ class Reader:
         await self.request(self.home)
         if link in self.page or self.page.count("data-article=") not in (0, 10):
             raise RuntimeError("the slot was not refilled")
+
+    async def browse(self) -> None:
+        """A reading step with what a browser adds: a beacon on leaving each page, and the new card's picture."""
+        known, cards = set(PICTURE.findall(self.page)), CARD_LINK.findall(self.page)
+        await self.report(seen={exposure: 500 for _, exposure in cards[:4]})
+        await self.read()
+        await self.report(reading={"exposure": self.clicked[-1], "active_ms": 9000, "scroll_depth": 1})
+        for picture in set(PICTURE.findall(self.page)) - known:
+            await self.request(picture, is_page=False)
+
+    async def report(self, **measured: object) -> None:
+        form = {"csrfmiddlewaretoken": self.cookies["csrftoken"], "measured": json.dumps(measured)}
+        await self.request(f"{self.home}beacon/", form, is_page=False)
 
     async def rate(self) -> None:
         await self.send(self.home, rating=str(self.rated % 5 + 1))

@@ -93,6 +93,11 @@ async def reading() -> dict[str, Any]:
     return await measure("reading", Reader.read)
 
 
+async def browsing() -> dict[str, Any]:
+    open_study("browsing", "phase-swap", **READING)
+    return await measure("browsing", Reader.browse)
+
+
 async def large() -> dict[str, Any]:
     """The readers join the very study that holds the million exposures, so its clicks are in their graph."""
     fill("large", articles=50_000, **READING)
@@ -114,7 +119,7 @@ async def joining() -> dict[str, Any]:
     return {"all_have_their_list_s": round(seconds, 1), "groups": dict(groups)}
 
 
-SCENARIOS = {scenario.__name__: scenario for scenario in (rating, reading, joining, thinking, large)}
+SCENARIOS = {scenario.__name__: scenario for scenario in (rating, reading, browsing, joining, thinking, large)}
 
 
 def main() -> None:
