@@ -8,10 +8,11 @@ from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from studies import erasure_log
-from studies.models import Assignment, BackgroundClick, Cohort, Erasure, Job, Participant, ProtocolVersion, Study
+from studies.models import Assignment, Cohort, Erasure, Job, Participant, ProtocolVersion, Study
+from studies.participation.erasure import announce_departures
 from studies.plurals import counted
 
 PREVIEW_LIFE = timedelta(days=7)
@@ -61,8 +62,7 @@ def _prune(cohort: int, keep: int) -> bool:
     if not leaving:
         return False
     with transaction.atomic():
-        borrowers = BackgroundClick.objects.filter(participant__in=leaving).values("cohort")
-        Cohort.objects.filter(Q(pk=cohort) | Q(pk__in=borrowers)).update(epoch=F("epoch") + 1)
+        announce_departures(cohort, leaving)
         _, deleted = present.filter(pk__in=leaving).delete()
         Cohort.objects.filter(pk=cohort).update(erasures=F("erasures") + deleted.get("studies.Participant", 0))
     return True

@@ -1,6 +1,7 @@
 """The event log: what each participant was shown, and what they did."""
 
 from django.db import models
+from django.db.models import Case, Exists, F, OuterRef, Q, When
 
 from studies.models.newsroom import Article
 from studies.models.participant import Participant
@@ -105,6 +106,13 @@ class Rating(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["exposure", "kind"], name="one_rating_per_kind")]
+
+
+def explanation_was_shown(prefix: str = "") -> Case:
+    """Of the exposure at the end of `prefix`. What is stored for a trial is only whether it has one to show."""
+    of_explanation = (Rating.Kind.EXPLANATION, Rating.Kind.STYLE)
+    rated = Exists(Rating.objects.filter(exposure=OuterRef(f"{prefix}id"), kind__in=of_explanation))
+    return Case(When(Q((f"{prefix}style", "")) | rated, then=F(f"{prefix}shown")), default=False)
 
 
 class Answer(models.Model):

@@ -44,11 +44,11 @@ class Collection(models.Model):
         Collection.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def announce_additions(self) -> None:
-        """Call in the transaction that adds articles, so that every worker loads them before it next ranks."""
+        """Call in the transaction that adds articles or their pictures, so that every worker loads them."""
         self.cohorts.update(additions=F("additions") + 1)
 
     def announce_changes(self) -> None:
-        """Call in the transaction that edits or hides articles or erases a reader, so that every worker rebuilds."""
+        """Call in the transaction that edits or hides articles, so that every worker rebuilds."""
         self.cohorts.update(epoch=F("epoch") + 1)
 
 

@@ -9,21 +9,23 @@ from studies.participation.cards import Card
 
 MOST_CARDS = 25_000  # about 55 MB
 
-# One list a participant, so a card that left it through another worker is dropped here too. The epoch is in the key,
-# so that an erasure or an edit leaves every older card unused.
-_lists: OrderedDict[tuple[str, int, int], Sequence[Card]] = OrderedDict()
+# One list a participant, so a card that left it through another worker is dropped here too. It is kept with the
+# cohort's counters, so that an erasure, an edit or a new picture leaves every older card unused.
+_lists: OrderedDict[tuple[str, int], tuple[tuple[int, int], Sequence[Card]]] = OrderedDict()
 _lock = threading.Lock()
 
 
 def find(cohort: Cohort, participant: Participant, exposures: Collection[int]) -> dict[int, Card]:
     with _lock:
-        cards = _lists.get((cohort.key, cohort.epoch, participant.pk), ())
+        counters, cards = _lists.get((cohort.key, participant.pk), (None, ()))
+    if counters != (cohort.epoch, cohort.additions):
+        return {}
     return {card.exposure_id: card for card in cards if card.exposure_id in exposures}
 
 
 def keep(cohort: Cohort, participant: Participant, cards: Sequence[Card]) -> None:
     with _lock:
-        _lists[key := (cohort.key, cohort.epoch, participant.pk)] = cards
+        _lists[key := (cohort.key, participant.pk)] = (cohort.epoch, cohort.additions), cards
         _lists.move_to_end(key)
         while len(_lists) * max(len(cards), 1) > MOST_CARDS:
             _lists.popitem(last=False)

@@ -1,20 +1,27 @@
 """Removing every trace of a participant but a count."""
 
+from collections.abc import Collection
 from functools import partial
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from studies import erasure_log
-from studies.models import Cohort, Erasure, Participant
+from studies.models import BackgroundClick, Cohort, Erasure, Participant
 from studies.participation.assignment import free_place
+
+
+def announce_departures(cohort: int, participants: Collection[int]) -> None:
+    """Call first in the transaction that deletes them. Workers rebuild the graphs that hold their clicks."""
+    borrowers = BackgroundClick.objects.filter(participant__in=participants).values("cohort")
+    Cohort.objects.filter(Q(pk=cohort) | Q(pk__in=borrowers)).update(epoch=F("epoch") + 1)
 
 
 def erase(participant: Participant) -> None:
     """Deleting the row takes their events, panel id and background clicks with it, and blanks where they are cited."""
     with transaction.atomic():
         # First, so that locks are taken in the order that a click takes them.
-        participant.cohort.collection.announce_changes()
+        announce_departures(participant.cohort_id, [participant.pk])
         current = Participant.objects.select_for_update().filter(pk=participant.pk).first()
         if current is None:
             return

@@ -71,6 +71,7 @@ class CohortGraph:
     def catch_up(self, cohort: Cohort) -> None:
         if cohort.additions > self._additions:
             self._additions = cohort.additions
+            self._stories.clear()  # some may have gained a picture
             self._load_articles(cohort)
         while self._sequence < cohort.click_sequence and (clicks := CLICKS_AFTER.all(cohort.pk, self._sequence)):
             self._add_clicks(cohort, clicks)

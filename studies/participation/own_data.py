@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from studies.models import Area, Participant, Rating
+from django.db.models import QuerySet
+
+from studies.models import Area, Exposure, Participant, Rating
+from studies.models.events import explanation_was_shown
 
 PROFILE = ("code", "panel_id", "panel_details", "consent_version", "interests", "status", "joined_at", "ended_at")
 ATTENDANCE = ("last_seen_at", "days_present", "visit")
 JUDGEMENTS = ("group", "failed_checks", "exclusion")
-BLINDED = ("period", "condition", "ranker", "style", "kind", "text", "evidence", "shown", "display", "placement")
+CARD = ("id", "article__title", "step", "time", "slot", "seen_at", "popup_opens")
+BLINDED = ("period", "condition", "ranker", "style", "kind", "text", "evidence", "display", "placement")
 
 
 def own_data(participant: Participant) -> dict[str, Any]:
@@ -20,11 +24,7 @@ def own_data(participant: Participant) -> dict[str, Any]:
         },
         "consent": participant.cohort.protocol_at(participant.consent_version).consent.text,
         "steps": list(participant.passages.order_by("id").values("step", "started_at", "ended_at", "active_seconds")),
-        "stories_shown": list(
-            cards.order_by("id").values(
-                "id", "article__title", "step", "time", "slot", "seen_at", "popup_opens", *(BLINDED if ended else ())
-            )
-        ),
+        "stories_shown": _stories_shown(cards, ended),
         "stories_opened": list(
             participant.clicks.order_by("id").values("exposure", "article__title", "time", "active_ms", "scroll_depth")
         ),
@@ -37,3 +37,8 @@ def own_data(participant: Participant) -> dict[str, Any]:
         "answers": list(participant.answers.order_by("id").values("step", "item", "number", "text", "time")),
         "screen_areas": list(Area.objects.filter(exposure__in=cards).order_by("id").values()) if ended else [],
     }
+
+
+def _stories_shown(cards: QuerySet[Exposure], ended: bool) -> list[dict[str, Any]]:
+    rows: Any = cards.order_by("id").values(*CARD)
+    return list(rows.values(*CARD, *BLINDED).annotate(shown=explanation_was_shown()) if ended else rows)

@@ -1,10 +1,11 @@
 """What was shown, and what participants did with it."""
 
-from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, When
+from django.db.models import OuterRef, Subquery
 
 from studies.exports.tables import schema
 from studies.exports.tables.schema import Column, Table, looked_up
 from studies.models import Area, Article, Click, Exposure, Rating
+from studies.models.events import explanation_was_shown
 
 EXPOSURE = Column("exposure", "integer", "Exposure's id", "exposure_id", refers_to="exposures")
 VISIT = Column("visit", "integer", "Participant's visit, from 1")
@@ -22,13 +23,6 @@ def _setting(prefix: str) -> tuple[Column, ...]:
     )
 
 
-def _shown(prefix: str) -> Case:
-    """What is stored for a trial is only whether it has an explanation to show."""
-    of_explanation = (Rating.Kind.EXPLANATION, Rating.Kind.STYLE)
-    rated = Exists(Rating.objects.filter(exposure=OuterRef(f"{prefix}id"), kind__in=of_explanation))
-    return Case(When(Q((f"{prefix}style", "")) | rated, then=F(f"{prefix}shown")), default=False)
-
-
 def _card(prefix: str) -> tuple[Column, ...]:
     return (
         Column("slot", "integer", "Position on screen, from 1; in trials, order of the first round", f"{prefix}slot"),
@@ -39,7 +33,7 @@ def _card(prefix: str) -> tuple[Column, ...]:
             "shown",
             "boolean",
             "Whether the explanation was on the page",
-            _shown(prefix),
+            explanation_was_shown(prefix),
             note="Trials are drawn in advance, and one counts as shown once its explanation is rated. So the one trial "
             "at which someone stopped has 0, although its page may have been open.",
         ),

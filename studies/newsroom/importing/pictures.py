@@ -114,7 +114,7 @@ def _download_for(urls: Sequence[str], seconds: float, progress: Progress = no_p
 
 
 def download_awaited(collection: Collection, seconds: float = 60, progress: Progress = no_progress) -> tuple[int, int]:
-    """One round of downloads, stored together so that workers rebuild once. Returns how many arrived and failed."""
+    """One round of downloads, stored in one transaction. Returns how many arrived and failed."""
     awaited = list(collection.awaiting_pictures().order_by("-id").values_list("id", "picture_url")[:1000])
     results = _download_for([url for _, url in awaited], seconds, progress)
     arrived = 0
@@ -126,5 +126,5 @@ def download_awaited(collection: Collection, seconds: float = 60, progress: Prog
             if Article.objects.filter(pk=pk, picture_url=url, picture="").update(**fields):
                 arrived += "picture" in fields
         if arrived:
-            collection.announce_changes()
+            collection.announce_additions()
     return arrived, len(results) - arrived

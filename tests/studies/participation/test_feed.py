@@ -117,6 +117,14 @@ def test_a_hidden_article_leaves_the_list_and_a_retracted_one_cannot_be_read(col
     assert "Headline" not in visitor.get(link).html
 
 
+def test_a_late_picture_reaches_a_card_that_was_drawn_without_it(collection):
+    cohort_with(reading())
+    visitor = joined()
+    Article.objects.filter(pk=visitor.cards[0]).update(picture="late.webp")
+    collection.announce_additions()
+    assert "/pictures/late.webp" in visitor.get().html
+
+
 def test_new_articles_reach_the_list_without_a_rebuild(collection):
     cohort_with(reading(), pool={"categories": ["Weather"]})
     visitor = joined()

@@ -32,6 +32,15 @@ def test_the_download_is_their_own_and_names_conditions_only_after_the_end():
     assert visitor.client.get("/s/study/you/data.json").json()["stories_shown"][0]["condition"] == "only"
 
 
+def test_the_download_calls_a_trial_shown_only_if_they_reached_it():
+    task = {"kind": "paired-rating", "name": "pairs", "question": "Likely?", "actual_question": "Liked?"}
+    task |= {"labels": ["No", "Yes"], "styles": ["feature"], "trials_per_style": 3}
+    cohort_with(reading(ends_by="articles", amount=3, condition="only"), task)
+    visitor = act(joined().go_to("pairs").answer(), "withdraw")
+    stories = visitor.client.get("/s/study/you/data.json").json()["stories_shown"]
+    assert [story["shown"] for story in stories if story["step"] == "pairs"] == [True, False, False]
+
+
 def test_erasure_reaches_events_graphs_backgrounds_and_other_readers_evidence():
     condition = {"ranker": "popular", "explainer": "collaborative", "after_click": "rerank"}
     cohort = cohort_with(reading(), condition=condition)
@@ -40,6 +49,7 @@ def test_erasure_reaches_events_graphs_backgrounds_and_other_readers_evidence():
     other = joined().read()
     assert Exposure.objects.filter(cited=erased.participant).exists()
     assert BackgroundClick.objects.count() == 3
+    cohort_with(reading(), slug="unrelated")
 
     assert "Debrief text" in act(erased, "erase").text
     assert list(Participant.objects.all()) == [other.participant]
@@ -49,3 +59,4 @@ def test_erasure_reaches_events_graphs_backgrounds_and_other_readers_evidence():
     assert "Read by" not in other.submit(action="more").text
     assert joined().explanations.count("Already read by 1 person.") <= 1
     assert Cohort.objects.get(pk=cohort.pk).erasures == 1
+    assert dict(Cohort.objects.values_list("study__slug", "epoch")) == {"study": 1, "later": 1, "unrelated": 0}

@@ -49,7 +49,7 @@ def test_a_path_cannot_leave_the_files_folder(load, tmp_path):
     assert "no such file in or below" in str(report)
 
 
-def test_a_late_picture_is_a_change_and_spares_what_was_shown(collection, publisher):
+def test_a_late_picture_is_an_addition_and_spares_what_was_shown(collection, publisher):
     cohort = cohort_with(reading())
     shown = joined().cards[0]
     unseen = collection.articles.exclude(pk__in=cohort.participants.values("exposures__article")).first().pk
@@ -57,4 +57,4 @@ def test_a_late_picture_is_a_change_and_spares_what_was_shown(collection, publis
     assert download_awaited(collection) == (1, 1)
     assert Article.objects.values_list("picture", "picture_problem").get(pk=shown) == ("", ALREADY_SHOWN)
     cohort.refresh_from_db()
-    assert cohort.epoch == 1
+    assert (cohort.additions, cohort.epoch) == (1, 0)
