@@ -1,6 +1,7 @@
 """Which cores a process runs on. Only Linux lets it say."""
 
 import os
+import socket
 from contextlib import ExitStack
 
 from django.core.files import locks
@@ -21,6 +22,6 @@ def keep_to_one_core() -> None:
     their caches too, and serve a fifth more.
     """
     for core in usable_cores():
-        if _claims.enter_context(locked(f"core-{core}", locks.LOCK_EX | locks.LOCK_NB)):
+        if _claims.enter_context(locked(f"core-{core}-of-{socket.gethostname()}", locks.LOCK_EX | locks.LOCK_NB)):
             os.sched_setaffinity(0, {core})
             return
