@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.safestring import mark_safe
 
 import recommender
+from recommender.rankers.trending.reasons import PATHS as TRENDING_PATHS
 from studies.models import Article, Exposure
 from studies.participation.cards import as_card
 from studies.participation.graphs import Story
@@ -25,6 +26,8 @@ def sentence_kinds(condition: Condition) -> list[str]:
     ranker = recommender.rankers()[condition.ranker]
     if condition.explainer in ("explore", "content", "collaborative"):
         kinds: Sequence[str] = [k for k in ("content", "collaborative") if condition.explainer in (k, "explore")]
+    elif condition.explainer == "hybrid" and condition.ranker == "trending":
+        kinds = TRENDING_PATHS
     elif condition.explainer == "hybrid" and ranker.additive:
         kinds = condition.paths or ranker.paths
     else:

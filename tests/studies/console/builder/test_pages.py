@@ -182,6 +182,12 @@ def test_the_sample_card_follows_the_typing_and_saves_nothing(form, study):
     assert Study.objects.get().revision == 0
 
 
+def test_the_sample_card_of_trending_shows_its_own_reasons(form, study):
+    typed = {"ranker": "trending", "explainer": "hybrid", "show": "both"}
+    sample = form("conditions/explained").send(headers={"HX-Request": "true"}, **typed).text
+    assert "Opened by 4 people straight after" in sample
+
+
 def test_only_a_reworded_sentence_is_stored_until_it_is_cleared(form, study):
     form("wording").send(popular="Loved by {readers}")
     assert protocol().wording == {"popular": "Loved by {readers}"}
