@@ -3,7 +3,7 @@
 import shutil
 from dataclasses import asdict, fields
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 from django.contrib import messages
@@ -43,7 +43,6 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @never_cache
-@gzip_page
 @require_http_methods(["GET", "POST"])
 def download(request: HttpRequest, slug: str, table: str = "") -> HttpResponseBase:
     """The query says what to export, so that a download can be a link. Only a POST starts a job."""
@@ -58,7 +57,8 @@ def download(request: HttpRequest, slug: str, table: str = "") -> HttpResponseBa
         if request.method == "POST":
             return _start_job(request, cohort, asked)
         if rows <= FORMATS[asked.format].rows_at_once:
-            return _at_once(request, cohort, asked)
+            is_zip = asked.filename(cohort).endswith((".zip", ".xlsx"))
+            return (_at_once if is_zip else gzip_page(_at_once))(request, cohort, asked)
     except ExportError as error:
         messages.error(request, str(error))
         return _overview(request, study, cohort, given, status=400)
@@ -103,7 +103,7 @@ def _overview(
 
 
 def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> FileResponse:
-    with TemporaryDirectory() as folder:
+    with jobs.scratch_folder() as folder:
         path = Path(folder, asked.filename(cohort))
         sidecar.run(_export, cohort, asked, path)
         with path.open("rb") as written:

@@ -1,6 +1,7 @@
 import gzip
 import io
 from datetime import timedelta
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -8,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from studies.exports.formats import FORMATS
-from studies.exports.jobs import delete_stale_files
+from studies.exports.jobs import delete_stale_files, scratch_folder
 from studies.jobs import run_waiting
 from studies.models import Job
 from studies.participation.cohorts import start_cohort
@@ -52,6 +53,17 @@ def test_a_small_table_downloads_at_once_and_is_logged(participant, client):
 def test_a_download_travels_compressed(participant, client):
     response = client.get(EXPOSURES, headers={"Accept-Encoding": "gzip"})
     assert gzip.decompress(response.getvalue()) == client.get(EXPOSURES).getvalue()
+    zipped = client.get(EVERYTHING, headers={"Accept-Encoding": "gzip"})
+    assert int(zipped["Content-Length"]) == len(zipped.getvalue()) and not zipped.has_header("Content-Encoding")
+
+
+def test_what_an_interrupted_download_left_is_deleted(participant, tmp_path):
+    with scratch_folder() as folder:
+        Path(folder, "study.zip").touch()
+        delete_stale_files(timezone.now())
+        assert stored(tmp_path)
+        delete_stale_files(timezone.now() + timedelta(hours=1))
+        assert not stored(tmp_path)
 
 
 def test_the_tab_links_to_the_chosen_cohorts_data(participant, client):
