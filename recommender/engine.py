@@ -104,4 +104,4 @@ def _from_mapping(context: Context, scores: Mapping[Id, float]) -> Scores:
 def _above_zero(scores: Scores) -> tuple[Indexes, Floats]:
     """The articles that have a score, and their scores."""
     places = (scores.values > 0).nonzero()[0]
-    return places if scores.articles is None else scores.articles.take(places), scores.values.take(places)
+    return places if scores.articles is None else np.take(scores.articles, places), scores.values.take(places)
