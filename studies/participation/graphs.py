@@ -29,7 +29,7 @@ class Story(NamedTuple):
     state: str
 
 
-class LoggedClick(NamedTuple):
+class NewClick(NamedTuple):
     sequence: int
     participant_id: int
     article_id: int
@@ -44,7 +44,7 @@ class Seed(NamedTuple):
 
 
 STORIES, SEEDS = Columns(Article, Story), Columns(Participant, Seed)
-CLICKS_AFTER = Columns(Click, LoggedClick, "cohort_id = %s AND sequence > %s ORDER BY sequence LIMIT 2000")
+CLICKS_AFTER = Columns(Click, NewClick, "cohort_id = %s AND sequence > %s ORDER BY sequence LIMIT 2000")
 
 
 def reader_name(seed: int) -> str:
@@ -77,7 +77,7 @@ class CohortGraph:
             self._add_clicks(cohort, clicks)
         self._sequence = max(self._sequence, cohort.click_sequence)  # the last clicks may have been erased
 
-    def _add_clicks(self, cohort: Cohort, clicks: list[LoggedClick]) -> None:
+    def _add_clicks(self, cohort: Cohort, clicks: list[NewClick]) -> None:
         if any(click.article_id > self._last_article for click in clicks):
             self._load_articles(cohort)
         if newcomers := {click.participant_id for click in clicks if click.participant_id not in self._readers}:

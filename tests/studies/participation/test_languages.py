@@ -39,7 +39,8 @@ def test_every_message_of_the_participants_pages_is_in_the_compiled_catalogue(la
     messages = {message for _, message in re.findall(r"""\b_\((["'])(.+?)\1""", pages)}
     messages |= set(re.findall(r'\b(?:_|gettext_noop)\("(.+?)"\)', code)) | {style.label for style in STYLES.values()}
     assert len(messages) > 100
-    assert not [message for message in messages if message not in catalogue._catalog]
+    untranslated = {message for message in messages if catalogue.gettext(message) == message}
+    assert untranslated <= {"j F Y"}  # Italian writes dates in the same order
 
 
 def test_a_german_study_is_german_down_to_its_explanations_and_errors(collection):
