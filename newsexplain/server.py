@@ -23,7 +23,7 @@ from granian.log import LogLevels
 from newsexplain.cores import keep_to_one_core, usable_cores
 from newsexplain.startup import importing
 
-THREADS = 3  # more only queue for the interpreter, or for the participants' thread
+THREADS = 6  # twice as many as can be waiting for the sidecar, so that participants always find one
 MOST_DEFAULT_WORKERS = 4
 GRACE_SECONDS = 10
 RUNNER_NICENESS = 5  # much lower, and it would be starved while it holds a lock that participants wait for

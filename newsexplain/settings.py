@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "newsexplain.signed_in.Messages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "newsexplain.middleware.admit",
+    "studies.console.sidecar.BusyPage",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -9,20 +9,33 @@ import multiprocessing
 import os
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, ParamSpec, TypeVar, cast
 
 import django
 from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 IDLE_SECONDS = 90.0  # long enough to read a page and ask for the next
 NICENESS = 5
+MOST_WAITING = 3  # each holds one of the server's few threads, which participants' requests need too
+
+
+class Busy(Exception):
+    """Too many requests are waiting for the sidecar already."""
+
+
+class BusyPage(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return render(request, "console/busy.html", status=503) if isinstance(error, Busy) else None
 
 
 class Sidecar:
@@ -30,6 +43,7 @@ class Sidecar:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
+        self._places = threading.BoundedSemaphore(MOST_WAITING)
         self._running: tuple[BaseProcess, Connection] | None = None
         self._dismissal: threading.Timer | None = None
 
@@ -37,7 +51,7 @@ class Sidecar:
         """Everything is pickled on its way, so the result must be of types that need no such library."""
         if connection.in_atomic_block:  # no other process could see what the caller has written
             return function(*args, **kwargs)
-        with self._lock:
+        with self._place_in_line(), self._lock:
             pipe = self._pipe()
             try:
                 pipe.send((function, args, kwargs))
@@ -58,6 +72,15 @@ class Sidecar:
                 pipe.close()
                 process.kill()
                 process.join()
+
+    @contextmanager
+    def _place_in_line(self) -> Iterator[None]:
+        if not self._places.acquire(blocking=False):
+            raise Busy
+        try:
+            yield
+        finally:
+            self._places.release()
 
     def _pipe(self) -> Connection:
         if not (self._running and self._running[0].is_alive()):

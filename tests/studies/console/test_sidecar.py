@@ -1,6 +1,7 @@
 import os
 import pickle
 import re
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -40,6 +41,18 @@ def test_its_pages_are_the_same_and_bring_no_heavy_library_back(client, owner, c
     assert not re.search(rb"\x8c.(pandas|scipy|studies\.analysis)", pickle.dumps(answers))
     with transaction.atomic():
         assert pages() == apart
+
+
+def test_past_a_few_waiting_requests_the_next_is_asked_to_reload(client, owner, collection):
+    cohort = simulate(make_study(owner=owner), 2, seed=1)
+    client.force_login(owner)
+    link = f"/console/studies/study/export/download/clicks/?cohort={cohort.pk}"
+    with ExitStack() as waiting:
+        for _ in range(module.MOST_WAITING):
+            waiting.enter_context(sidecar._place_in_line())
+        refused = client.get(link)
+    assert refused.status_code == 503 and "reload this page" in refused.text
+    assert client.get(link).status_code == 200
 
 
 def test_it_outlives_an_error_is_replaced_after_a_crash_and_ends_when_idle(monkeypatch):
