@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from studies.models import Cohort, Participant
 from studies.participation.cards import Card
 
-MOST_CARDS = 25_000  # about 55 MB
+MOST_CARDS = 25_000  # about 40 MB
 
 # One list a participant, so a card that left it through another worker is dropped here too. It is kept with the
 # cohort's counters, so that an erasure, an edit or a new picture leaves every older card unused.

@@ -1,4 +1,4 @@
-"""Keeps a home made by this version, which every later one must open whole. Run it for each release:
+"""Keeps a home made by this version, which every later one must open whole. Run it when the format has changed:
 
 python -m tests.newsexplain.stored_homes.store
 """
