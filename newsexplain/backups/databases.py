@@ -15,6 +15,7 @@ from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
 from newsexplain.environment import sqlite_database
+from studies.models.prepared import for_database
 
 BATCH_ROWS = 2_000
 
@@ -70,8 +71,11 @@ def _replace_rows(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> N
         columns, slots = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
         query = model._base_manager.order_by().values_list(*(field.attname for field in fields)).query
         rows = query.get_compiler(connection=source).results_iter(chunked_fetch=True, chunk_size=BATCH_ROWS)
-        while batch := list(islice(rows, BATCH_ROWS)):
-            cursor.executemany(
-                f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({slots})",
-                [[f.get_db_prep_save(value, target) for f, value in zip(fields, row, strict=True)] for row in batch],
-            )
+        converted, table = (for_database(fields, row, target) for row in rows), quote(model._meta.db_table)
+        if target.vendor == "postgresql":
+            with target.wrap_database_errors, cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+                for row in converted:
+                    copy.write_row(row)
+        else:
+            while batch := list(islice(converted, BATCH_ROWS)):
+                cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({slots})", batch)

@@ -5,13 +5,14 @@ still go through their fields' own conversions, so these behave like the ORM on 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
 from functools import cache, cached_property
 from types import NoneType
 from typing import Any, Generic, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import DateTimeField, Field, Model
 from django.db.models.base import ModelState
 from django.db.models.sql import Query
 
@@ -116,6 +117,22 @@ def _marks(values: Sized) -> str:
     return ", ".join(["%s"] * len(values))
 
 
+def for_database(
+    fields: "Iterable[Field[Any, Any]]", values: Iterable[Any], database: BaseDatabaseWrapper
+) -> list[Any]:
+    """As each field would save its value, without the checks that take longer than the saving."""
+    return [
+        value if type(value) in PLAIN else _converted(field, value, database)
+        for field, value in zip(fields, values, strict=True)
+    ]
+
+
+def _converted(field: "Field[Any, Any]", value: Any, database: BaseDatabaseWrapper) -> Any:
+    if isinstance(field, DateTimeField):
+        return database.ops.adapt_datetimefield_value(value)
+    return field.get_db_prep_save(value, database)
+
+
 def insert(*rows: Model) -> None:
     """Saves new rows and gives them their ids."""
     for row in rows:
@@ -132,8 +149,7 @@ def update_if_unchanged(row: Model, names: tuple[str, ...], revision: int) -> bo
 
 def _values(row: Model, fields: "list[Field[Any, Any]]") -> list[Any]:
     connection = connections[DEFAULT_DB_ALIAS]
-    given = ((field, getattr(row, field.attname)) for field in fields)
-    return [value if type(value) in PLAIN else field.get_db_prep_save(value, connection) for field, value in given]
+    return for_database(fields, [getattr(row, field.attname) for field in fields], connection)
 
 
 @cache

@@ -1,12 +1,11 @@
 """Many rows at once, with the slow part done before the transaction, because participants wait on its lock."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import connection, connections, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
-AS_THEY_ARE = (str, int, type(None))
+from studies.models.prepared import for_database
 
 
 class BulkWrite:
@@ -17,14 +16,13 @@ class BulkWrite:
         fields = (field for field in model._meta.concrete_fields if not field.primary_key)
         self.fields = [field for field in fields if not names or field.attname in names]
         self.columns = [connection.ops.quote_name(str(field.column)) for field in self.fields]
-        self._defaults = [(_adapter(field), field.attname, field.get_default()) for field in self.fields]
+        self._defaults = [(field.attname, field.get_default()) for field in self.fields]
+        self._database = connections[DEFAULT_DB_ALIAS]
 
     def row(self, values: Mapping[str, Any]) -> list[Any]:
         """Fields that `values` lacks get their defaults."""
-        return [
-            value if isinstance(value := values.get(name, default), AS_THEY_ARE) else adapt(value)
-            for adapt, name, default in self._defaults
-        ]
+        given = [values.get(name, default) for name, default in self._defaults]
+        return for_database(self.fields, given, self._database)
 
     def insert(self, rows: Sequence[Sequence[Any]], **keys: int) -> int:
         """Skips those that a unique constraint says are there already, and returns how many were new.
@@ -46,10 +44,3 @@ class BulkWrite:
         with connection.cursor() as cursor:
             cursor.executemany(sql, rows)
             return int(cursor.rowcount)
-
-
-def _adapter(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
-    database = connections["default"]
-    if isinstance(field, models.DateTimeField):  # the field would first check three times over that it is a time
-        return database.ops.adapt_datetimefield_value
-    return partial(field.get_db_prep_save, connection=database)
