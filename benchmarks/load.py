@@ -36,8 +36,9 @@ READING = {
     "steps": [*CONSENT, *PHASES, *ENDING],
     "conditions": [{"name": name, "ranker": "trending", "show": "both"} for name in ("plain", "explained")],
 }
-SEEDING = {"kind": "reading", "name": "seeding", "ends_by": "articles", "amount": 5, "condition": "seeding"}
-PAIRS = {"kind": "paired-rating", "name": "pairs", "actual_question": "How good?", "trials_per_style": 10, **SCALE}
+SEEDING = {"kind": "reading", "name": "seeding", "ends_by": "articles", "amount": 10, "condition": "seeding"}
+# Enough reading, and so enough trials, that nobody runs out of them before the time is up.
+PAIRS = {"kind": "paired-rating", "name": "pairs", "actual_question": "How good?", "trials_per_style": 20, **SCALE}
 BACKGROUND = {"background": "simulated", "simulated_readers": 500}
 
 
@@ -84,8 +85,8 @@ async def measure(
 
 
 async def rating() -> dict[str, Any]:
-    open_study("rating", "satisfaction-promotion", steps=[*CONSENT, SEEDING, PAIRS, *ENDING], pool={"size": 120})
-    return await measure("rating", Reader.rate, reads_first=5)
+    open_study("rating", "satisfaction-promotion", steps=[*CONSENT, SEEDING, PAIRS, *ENDING], pool={"size": 160})
+    return await measure("rating", Reader.rate, reads_first=10)
 
 
 async def reading() -> dict[str, Any]:
