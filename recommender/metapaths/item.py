@@ -31,7 +31,7 @@ class SharedReaders:
         return self._links.edge[rows], age[self._links.article[rows]]
 
     def reason(self, article: int, contribution: float = 0.0) -> Reason | None:
-        """It rests on the anchor with the most instances, the later one in a tie. A contribution is `votes`."""
+        """It rests on the anchor with the most instances, the later one in a tie."""
         if not self._anchors:
             return None
         links, anchor = self._links, self._anchors[-1]
@@ -39,10 +39,7 @@ class SharedReaders:
             nodes, ages = self._edges
             instances = np.bincount(ages.compress(links.mask(links.audience(article)).take(nodes)), minlength=1)
             anchor = self._anchors[-1 - instances.argmax()]
-        if contribution and self.path == "AUA" and len(self._anchors) == 1:
-            count = int(contribution)  # Each instance is another reader.
-        else:
-            count = links.count_readers(article, links.having(anchor))
+        count = links.count_readers(article, links.having(anchor))
         return Reason(self.path, count, contribution, self._context.articles.ids[anchor]) if count else None
 
 
