@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from recommender import text as words
-from recommender.graph.arrays import doubled, joined, runs
+from recommender.graph.arrays import doubled, joined, runs, sums
 from recommender.graph.keywords import Keywords
 from recommender.ordering import stable_hash
 from recommender.records import Floats, Id, Indexes, Mask
@@ -57,7 +57,7 @@ class Labels:
         """For each article, the sum of its labels' weights."""
         sizes = [self.size(label) for label in weights]
         each = np.array(list(weights.values()), dtype=float).repeat(sizes)
-        return np.bincount(self.members(weights), each, len(self.of)).astype(float, copy=False)
+        return sums(self.members(weights), each, len(self.of))
 
     def table(self) -> tuple[Indexes, Indexes, Indexes]:
         """By article, the start and length of its run in the third array, which numbers its sorted labels from 0."""

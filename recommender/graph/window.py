@@ -168,7 +168,7 @@ class Links:
 
     def overlap(self, articles: Iterable[int]) -> Floats:
         """By node: how many of these articles it has."""
-        return np.bincount(self.nodes_of(articles), minlength=self.slots).astype(float)
+        return sums(self.nodes_of(articles), 1.0, self.slots)
 
     def to_articles(self, by_node: NDArray[Any], rows: slice | Indexes = slice(None)) -> Floats:
         """By article: the sum of its nodes' values. These must be 0 for node 0, and outside the rows."""

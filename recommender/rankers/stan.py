@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from recommender.graph import Context
+from recommender.graph.arrays import sums
 from recommender.rankers.base import Options, Ranker, Scores
 from recommender.rankers.knn import candidates, most_recent, nearest
 
@@ -49,4 +50,4 @@ class STAN(Ranker):
         step = np.arange(len(rows))
         shared = np.maximum.reduceat(place[articles] * len(rows) + step, sizes.cumsum() - sizes) % len(rows)
         closeness = np.exp(-np.abs(step - shared.repeat(sizes)) / options.distance_decay)
-        return Scores(np.bincount(articles, similarity.repeat(sizes) * closeness, len(context.articles)).astype(float))
+        return Scores(sums(articles, similarity.repeat(sizes) * closeness, len(context.articles)))
