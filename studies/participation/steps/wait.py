@@ -14,11 +14,11 @@ class WaitBehaviour(Behaviour[Wait]):
         return step.ends_by != "readers" or turn.protocol.evidence.background == "none"
 
     def ending(self, turn: Turn, step: Wait) -> Ending | None:
-        enough = step.ends_by == "readers" and _readers_so_far(turn) >= (step.amount or 0)
-        return ended_by_clock_or_researcher(turn, step) or (Ending("readers") if enough else None)
+        return _ending(turn, step, _readers_so_far(turn, step))
 
     def show(self, turn: Turn, step: Wait) -> Screen | Ending:
-        ending = self.ending(turn, step)
+        readers = _readers_so_far(turn, step)
+        ending = _ending(turn, step, readers)
         if step.code and "code_shown" not in turn.state:
             with turn.saving():  # so that even someone who arrives after the wait gets their wave's code
                 turn.state["code_shown"] = True
@@ -30,7 +30,7 @@ class WaitBehaviour(Behaviour[Wait]):
             "due": due,
             "seconds_left": int((due - turn.now).total_seconds()) + 1 if due else POLL_SECONDS,
             "over": ending is not None,
-            "readers": _readers_so_far(turn) if step.ends_by == "readers" else None,
+            "readers": readers,
             "needed": int(step.amount or 0),
             "code": step.code,
             "return_link": turn.protocol.recruitment.return_link(step.code, turn.participant.panel_id, finished=False),
@@ -38,8 +38,15 @@ class WaitBehaviour(Behaviour[Wait]):
         return Screen("wait", context)
 
 
-def _readers_so_far(turn: Turn) -> int:
+def _ending(turn: Turn, step: Wait, readers: int | None) -> Ending | None:
+    enough = readers is not None and readers >= (step.amount or 0)
+    return ended_by_clock_or_researcher(turn, step) or (Ending("readers") if enough else None)
+
+
+def _readers_so_far(turn: Turn, step: Wait) -> int | None:
     """How many have come to the end of the reading step before this one, without leaving the study there."""
+    if step.ends_by != "readers":
+        return None
     before = turn.protocol.reading_before(turn.participant.step)
     ended = Passage.objects.filter(participant__cohort=turn.cohort, ended_at__isnull=False)
     return ended.filter(step=before.name).exclude(ended_by__in=NOT_READ).count() if before else 0
