@@ -40,5 +40,7 @@ def own_data(participant: Participant) -> dict[str, Any]:
 
 
 def _stories_shown(cards: QuerySet[Exposure], ended: bool) -> list[dict[str, Any]]:
-    rows: Any = cards.order_by("id").values(*CARD)
-    return list(rows.values(*CARD, *BLINDED).annotate(shown=explanation_was_shown()) if ended else rows)
+    if not ended:
+        return list(cards.order_by("id").values(*CARD))
+    rows: Any = cards.order_by("id").values(*CARD, *BLINDED)
+    return list(rows.annotate(shown=explanation_was_shown()))
