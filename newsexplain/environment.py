@@ -64,7 +64,7 @@ def database(home: Path) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgresql://; leave it unset to use SQLite")
     given: dict[str, Any] = environ.Env.db_url_config(url)
-    # Prepared statements, because planning a participant's few queries anew took a third of each page.
+    # Prepared statements, so that a participant's few queries are not planned anew for every page.
     options = {"connect_timeout": 5, "server_side_binding": True, "prepare_threshold": 5} | given.get("OPTIONS", {})
     return given | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

@@ -100,7 +100,7 @@ class Columns(Statement[T]):
 
 
 def _loaded(model: type[Model], values: Iterator[Any]) -> Any:
-    """Made as unpickling makes it, which takes a fifth of the constructor's time."""
+    """Made as unpickling makes it, without the constructor's checks and signals."""
     row = model.__new__(model)
     row._state = ModelState()
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS

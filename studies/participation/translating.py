@@ -1,4 +1,4 @@
-"""Django's translations, remembered. A list looks up about fifty, each through a chain of catalogues."""
+"""Django's translations, remembered. Each look-up goes through a chain of catalogues."""
 
 from functools import lru_cache
 

@@ -88,7 +88,7 @@ def show(
 
 
 def _form_token(request: HttpRequest, participant: Participant | None) -> str:
-    """Masking the CSRF token takes a tenth of a page's time. It guards a compressed page that echoes the request,
+    """Masking the CSRF token is slow, and only guards a compressed page that echoes the request,
     which the consent page does and no page of a participant's does, so they get the cookie's own value."""
     return (participant and request.META.get("CSRF_COOKIE")) or get_token(request)
 
