@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +45,10 @@ def create_database(*articles: Path) -> None:
     call_command("migrate", verbosity=0)
     for file in articles:
         call_command("import_articles", file, collection="news", stdout=sys.stderr)
+
+
+def cpu_seconds_of(processes: Iterable[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
 def server() -> Server:

@@ -21,7 +21,7 @@ import uvloop
 from django.utils import timezone
 
 from benchmarks.crowd import Reader, Step, everyone, keep_going
-from benchmarks.harness import DEMO_ARTICLES, create_database, parser, server
+from benchmarks.harness import DEMO_ARTICLES, cpu_seconds_of, create_database, parser, server
 from benchmarks.large_study import fill
 from studies.models import Click, Participant, Rating, Study
 from studies.participation.cohorts import start_cohort
@@ -67,9 +67,9 @@ async def measure(
         await everyone(readers[8:], Reader.join)
         for _ in range(reads_first):
             await everyone(readers, Reader.read)
-        cpu = sum(sum(process.cpu_times()[:2]) for process in running.family)
+        cpu = cpu_seconds_of(running.family)
         outcome = await keep_going(readers, step, seconds, think)
-        cpu = sum(sum(process.cpu_times()[:2]) for process in running.family) - cpu
+        cpu = cpu_seconds_of(running.family) - cpu
         memory = max(process.memory_info().rss for process in running.family)
     stored = set(Click.objects.filter(cohort__study__slug=slug).values_list("exposure_id", flat=True))
     ratings = Rating.objects.filter(exposure__participant__cohort__study__slug=slug).exclude(kind="article").count()

@@ -1,9 +1,10 @@
 """What comes out: results, exports, backups and offline evaluations."""
 
+import random
 import time
 from functools import partial
 
-import psutil
+import pandas as pd
 import requests
 from django.db import connection
 from django.utils import timezone
@@ -12,7 +13,8 @@ from benchmarks.article_files import write_clicks
 from benchmarks.features.collections import ARTICLES, CLICKS
 from benchmarks.features.running import BASE, large_study
 from benchmarks.features.sweep import FILES, Sweep
-from benchmarks.harness import Cost, server
+from benchmarks.harness import Cost, cpu_seconds_of, server
+from studies.analysis import crossover
 from studies.exports.formats import FORMATS
 from studies.lifecycle.steering import close
 from studies.models import Job
@@ -26,6 +28,7 @@ def results(sweep: Sweep) -> None:
     sweep.pages(BASE, "results/ results/report.html results/tables.tex power/")
     for line in ("analyze large", "analyze large --json", "analyze large --latex"):
         sweep.command(line)
+    sweep.time("crossover, as a library call", partial(_crossover, 200 * sweep.scale))
 
 
 def _on_new_server(sweep: Sweep, path: str) -> Cost:
@@ -35,17 +38,23 @@ def _on_new_server(sweep: Sweep, path: str) -> Cost:
         session.cookies.update({name: morsel.value for name, morsel in sweep.client.cookies.items()})
         session.get(f"{running.url}/console/", timeout=60)
         earlier = running.family
-        started, before = time.perf_counter(), _cpu(earlier)
+        started, before = time.perf_counter(), cpu_seconds_of(earlier)
         if session.get(running.url + path, timeout=120, allow_redirects=False).status_code != 200:
             raise SystemExit(f"{path} did not open")
-        seconds, cpu = time.perf_counter() - started, _cpu(running.family) - before
+        seconds, cpu = time.perf_counter() - started, cpu_seconds_of(running.family) - before
         [sidecar] = (each for each in running.family if each.parent() in earlier[1:])
         note = f"the worker {sidecar.parent().memory_info().rss / 1e6:.0f} MB"
         return Cost(seconds, cpu, f"{note}, its sidecar {sidecar.memory_info().rss / 1e6:.0f} MB")
 
 
-def _cpu(processes: list[psutil.Process]) -> float:
-    return sum(sum(each.cpu_times()[:2]) for each in processes)
+def _crossover(participants: int) -> Cost:
+    """As a notebook calls it, once its libraries are loaded."""
+    draw = random.Random(0)
+    rows = [(who, n + 1, "FS"[(who + n) % 2], draw.gauss()) for who in range(participants) for n in range(2)]
+    frame = pd.DataFrame(rows, columns=["participant", "period", "condition", "outcome"])
+    started, cpu = time.perf_counter(), time.process_time()
+    crossover(frame, treatment="F", control="S")
+    return Cost(time.perf_counter() - started, time.process_time() - cpu, f"{participants:,} participants")
 
 
 def exports(sweep: Sweep) -> None:

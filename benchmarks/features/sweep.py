@@ -14,7 +14,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.article_files import Record
-from benchmarks.harness import HOME, Cost, time_command
+from benchmarks.harness import HOME, Cost, cpu_seconds_of, time_command
 from studies.jobs import run_waiting
 from studies.models import Job
 
@@ -24,7 +24,7 @@ SLOW_SECONDS = 0.7
 
 def cpu_seconds() -> float:
     """With the sidecar's."""
-    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return time.process_time() + cpu_seconds_of(psutil.Process().children())
 
 
 class Sweep:
