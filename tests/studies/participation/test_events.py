@@ -247,3 +247,12 @@ def test_a_reading_step_and_a_reload_take_a_fixed_number_of_queries(clock, djang
         visitor.read()
     with django_assert_max_num_queries(1):
         visitor.get()
+
+
+def test_a_rating_step_takes_a_fixed_number_of_queries(clock, django_assert_max_num_queries):
+    task = {"kind": "paired-rating", "name": "pairs", "actual_question": "Liked?", "styles": ["feature"], **RATED}
+    cohort_with(reading(ends_by="articles", amount=3, condition="only"), task)
+    visitor = joined().go_to("pairs").answer()
+    with django_assert_max_num_queries(7):
+        visitor.answer()
+    assert Rating.objects.count() == 2
