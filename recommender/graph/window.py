@@ -1,7 +1,7 @@
 """A read-only view of the clicks that count at one moment. Asking never changes the graph."""
 
 import weakref
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.graph.arrays import count_distinct, distinct_pairs, sums
-from recommender.graph.audiences import NEXT_ARTICLE, NO_ARTICLE, POSITION, READER, READER_EDGE, SESSION
+from recommender.graph.arrays import count_distinct, sums
+from recommender.graph.audiences import NEXT_ARTICLE, POSITION, READER, READER_EDGE, SESSION
 from recommender.graph.log import Log, Nodes
 from recommender.records import Floats, Indexes, Mask
 
@@ -33,7 +33,6 @@ class Window:
             self.stale = (self.time[:suspects] < cutoff).nonzero()[0]
         self.is_cut = first > head or len(self.stale) > 0
         """Whether the log holds clicks that do not count."""
-        self._read_next: dict[int, Indexes] = {}
         self.readers = Links(self, log.readers, READER_EDGE)
         self.sessions = Links(self, log.sessions, SESSION)
 
@@ -62,12 +61,8 @@ class Window:
 
     def readers_after(self, earlier: int, article: int) -> int:
         """How many readers opened the article directly after the earlier one."""
-        if earlier not in self._read_next:
-            clicks = self.clicks_on(earlier)
-            onward = (clicks[NEXT_ARTICLE] != NO_ARTICLE).nonzero()[0]
-            self._read_next[earlier] = distinct_pairs(clicks[NEXT_ARTICLE].take(onward), clicks[READER].take(onward))[0]
-        once_a_reader = self._read_next[earlier].data
-        return bisect_right(once_a_reader, article) - bisect_left(once_a_reader, article)
+        clicks = self.clicks_on(earlier)
+        return count_distinct(clicks[READER].compress(clicks[NEXT_ARTICLE] == article))
 
 
 class Links:
