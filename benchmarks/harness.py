@@ -58,10 +58,11 @@ def server() -> Server:
 def time_command(*arguments: object, writing: bool = False) -> Cost:
     """Start-up included. `writing` also times small writes like a participant's while the command runs."""
     line = [sys.executable, MANAGE, *map(str, arguments)]
-    started, before, peak, slowest = time.perf_counter(), os.times(), 0, 0.0
+    started, peak, slowest = time.perf_counter(), 0, 0.0
     with tempfile.TemporaryFile("w+") as log:
         process = psutil.Popen(line, env=environment(HOME, **DATABASE), stdout=subprocess.DEVNULL, stderr=log)
-        while process.poll() is None:
+        # wait4 gives this child's CPU alone; os.times would add a sidecar that ends meanwhile.
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, process.memory_info().rss)
             if writing:
@@ -69,8 +70,9 @@ def time_command(*arguments: object, writing: bool = False) -> Cost:
                 Cohort.objects.update(refusals=F("refusals"))
                 slowest = max(slowest, time.perf_counter() - began)
             time.sleep(0.02)
-        if process.returncode:
+        _, failed, usage = ended
+        if failed:
             log.seek(0)
             raise SystemExit(f"{arguments[0]} failed: {log.read()}")
     note = f"{peak / 1e6:.0f} MB" + (f", slowest write meanwhile {slowest * 1000:.0f} ms" if writing else "")
-    return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - sum(before[2:4]), note)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, note)
