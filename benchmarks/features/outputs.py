@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -14,7 +15,7 @@ from benchmarks.features.collections import ARTICLES, CLICKS
 from benchmarks.features.running import BASE, large_study
 from benchmarks.features.sweep import FILES, Sweep
 from benchmarks.harness import Cost, cpu_seconds_of, server
-from studies.analysis import crossover
+from studies.analysis import analyze, crossover, read_export
 from studies.exports.formats import FORMATS
 from studies.lifecycle.steering import close
 from studies.models import Job
@@ -47,14 +48,18 @@ def _on_new_server(sweep: Sweep, path: str) -> Cost:
         return Cost(seconds, cpu, f"{note}, its sidecar {sidecar.memory_info().rss / 1e6:.0f} MB")
 
 
+def _in_notebook(call: Callable[[], object], note: str) -> Cost:
+    """Once its libraries are loaded."""
+    started, cpu = time.perf_counter(), time.process_time()
+    call()
+    return Cost(time.perf_counter() - started, time.process_time() - cpu, note)
+
+
 def _crossover(participants: int) -> Cost:
-    """As a notebook calls it, once its libraries are loaded."""
     draw = random.Random(0)
     rows = [(who, n + 1, "FS"[(who + n) % 2], draw.gauss()) for who in range(participants) for n in range(2)]
     frame = pd.DataFrame(rows, columns=["participant", "period", "condition", "outcome"])
-    started, cpu = time.perf_counter(), time.process_time()
-    crossover(frame, treatment="F", control="S")
-    return Cost(time.perf_counter() - started, time.process_time() - cpu, f"{participants:,} participants")
+    return _in_notebook(partial(crossover, frame, treatment="F", control="S"), f"{participants:,} participants")
 
 
 def exports(sweep: Sweep) -> None:
@@ -68,6 +73,8 @@ def exports(sweep: Sweep) -> None:
     for name, each in installed.items():
         out = f"{name}{each.suffix if each.holds_many_tables else '.zip'}"
         sweep.command(f"export_study large --format {name} --out {out}", writing=True)
+    read_back = partial(_in_notebook, lambda: analyze(read_export(FILES / "csv.zip")), "from the CSV export")
+    sweep.time("read_export and analyze, as library calls", read_back)
 
 
 def backups(sweep: Sweep) -> None:
