@@ -8,7 +8,7 @@ from random import Random
 
 from recommender.explanations.base import Explainer, filler_explanation, with_steering, without_steering
 from recommender.graph import Context
-from recommender.rankers.keywords import closest_read, reader_profile
+from recommender.rankers.keywords import closest_of, reader_profile
 from recommender.rankers.knn import NEAREST_READERS, nearest_readers
 from recommender.records import Explanation, Pick, Query, Reason
 
@@ -20,7 +20,7 @@ class Content(Explainer):
     kind = "content"
 
     def reasons(self, context: Context, article: int) -> list[Reason]:
-        cosine, earlier = closest_read(context, article)
+        cosine, earlier = closest_of(context, article, context.history)
         if cosine <= context.articles.similarity.least_for_articles:
             return []
         words = context.articles.similarity.shared_words(article, earlier)

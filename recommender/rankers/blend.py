@@ -25,31 +25,40 @@ class Blend(Ranker):
     def score(self, context: Context) -> Scores:
         if not context.history:
             return Scores(np.zeros(len(context.articles)))
-        similarity = context.articles.similarity
-        cosines = np.max([similarity.similar_to(anchor) for anchor in context.history[-ANCHORS:]], axis=0)
+        similarity, anchors = context.articles.similarity, context.history[-ANCHORS:]
+        cosines = np.max([similarity.similar_to(anchor) for anchor in anchors], axis=0)
         votes = context.window.readers.votes(*nearest_readers(context, self.options.k))
-        is_similar, has_votes = cosines > similarity.least_for_articles, votes > 0
-        by_readers = _top(context, votes, cosines)
-        # Those that a neighbour has also read come first, since they can be given either kind of explanation.
-        by_words = _top(context, is_similar * (1.0 + has_votes), cosines)
-        from_readers: dict[int, bool] = {}
-        lead_of_readers = 0  # articles that only neighbours speak for, less those that are only similar
-        while by_readers or by_words:
-            ranking = by_words if by_words and (lead_of_readers > 0 or not by_readers) else by_readers
-            if (article := ranking.pop(0)) not in from_readers:
-                from_readers[article] = ranking is by_readers
-                lead_of_readers += int(has_votes[article]) - int(is_similar[article])
+        is_from_readers = _interleaved(context, votes, cosines)
         for article in _top(context, cosines):
-            from_readers.setdefault(article, False)
+            is_from_readers.setdefault(article, False)
 
         def reasons(article: int) -> list[Reason]:
-            if not from_readers[article]:
-                return shared_words_reason(context, article)
+            if not is_from_readers[article]:
+                return shared_words_reason(context, article, anchors)
             reason = follow(context, "UAUA").reason(article)
             return [reason] if reason else []
 
-        places = np.arange(1, len(from_readers) + 1)
-        return Scores(1 / places, reasons, np.array(list(from_readers), dtype=np.intp))
+        places = np.arange(1, len(is_from_readers) + 1)
+        return Scores(1 / places, reasons, np.array(list(is_from_readers), dtype=np.intp))
+
+
+def _interleaved(context: Context, votes: Floats, cosines: Floats) -> dict[int, bool]:
+    """The articles of both rankings in the blend's order, each with whether it was taken from the neighbours'."""
+    is_similar, has_votes = cosines > context.articles.similarity.least_for_articles, votes > 0
+    by_readers = _top(context, votes, cosines)
+    # Those that a neighbour has also read come first, since they can be given either kind of explanation.
+    kinds_if_similar = np.where(has_votes, 2.0, 1.0)
+    by_words = _top(context, np.where(is_similar, kinds_if_similar, 0.0), cosines)
+
+    is_from_readers: dict[int, bool] = {}
+    readers_lead = 0  # how many more of the articles taken have only votes than are only similar
+    while by_readers or by_words:
+        is_readers_turn = bool(by_readers) and (readers_lead <= 0 or not by_words)
+        article = (by_readers if is_readers_turn else by_words).pop(0)
+        if article not in is_from_readers:
+            is_from_readers[article] = is_readers_turn
+            readers_lead += int(has_votes[article]) - int(is_similar[article])
+    return is_from_readers
 
 
 def _top(context: Context, scores: Floats, *tie_breakers: Floats) -> list[int]:

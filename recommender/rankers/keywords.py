@@ -21,17 +21,17 @@ def cosines_to_reader(context: Context) -> Floats:
     return context.articles.similarity.vectors.all_cosines(stems, profile.take(stems))
 
 
-def closest_read(context: Context, article: int) -> tuple[float, int]:
-    """The highest cosine to an article of the reader's history, and that article: the later one in a tie."""
-    if not context.history:
+def closest_of(context: Context, article: int, read: tuple[int, ...]) -> tuple[float, int]:
+    """The highest cosine to one of the articles `read`, and that article: the later one in a tie."""
+    if not read:
         return 0.0, article
-    latest_first = context.history[::-1]
+    latest_first = read[::-1]
     cosines = context.articles.similarity.between(article, latest_first)
     return float(cosines.max()), latest_first[cosines.argmax()]
 
 
-def shared_words_reason(context: Context, article: int) -> list[Reason]:
-    cosine, earlier = closest_read(context, article)
+def shared_words_reason(context: Context, article: int, read: tuple[int, ...]) -> list[Reason]:
+    cosine, earlier = closest_of(context, article, read)
     words = context.articles.similarity.shared_words(article, earlier) if cosine else ()
     return [Reason("keywords", len(words), 0.0, context.articles.ids[earlier], words=words)] if words else []
 
@@ -42,4 +42,6 @@ class Keywords(Ranker):
     label = "Keyword similarity"
 
     def score(self, context: Context) -> Scores:
-        return Scores(cosines_to_reader(context), lambda article: shared_words_reason(context, article))
+        return Scores(
+            cosines_to_reader(context), lambda article: shared_words_reason(context, article, context.history)
+        )
