@@ -75,10 +75,12 @@ class RecencyIndex:
         if (known := len(self._all.articles)) < len(self._articles):
             self._all.add(self._articles, np.arange(known, len(self._articles)))
         published = self._all.up_to(context.now)
-        if context.query.among is not None:
-            return last_eligible(published, context.eligible, count)
-        newest = published[-(count + len(context.opened) + len(context.query.exclude)) :]
-        return newest.compress(context.eligible.take(newest))
+        if context.query.among is None:
+            newest = published[-(count + len(context.opened) + len(context.query.exclude)) :]
+            found = newest.compress(context.eligible.take(newest))
+            if len(found) >= count:  # as it is unless some are hidden or outside the pool
+                return found
+        return last_eligible(published, context.eligible, count)
 
     def _newest_with(self, labels: Labels, names: Collection[str], eligible: Mask, count: int) -> Indexes:
         """An article counts once for each of the labels that it has."""

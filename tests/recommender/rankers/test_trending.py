@@ -3,6 +3,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -136,3 +137,12 @@ def test_a_category_offers_its_older_articles_when_the_newer_may_not_be_recommen
         engine.add_article(number, "Sport", published=old - timedelta(hours=number), recommendable=number == 400)
     engine.add_click(user="me", article=0, time=at(0))
     assert [(pick.article, pick.reasons[0].path) for pick in engine.rank(query())] == [(400, "ACA")]
+
+
+def test_the_newest_of_a_pool_are_scored_although_the_collection_has_newer_articles():
+    engine = Recommender("trending")
+    for article in range(400):
+        engine.add_article(article, published=at(-article))
+    engine.graph.pool = np.arange(400) >= 100
+    picks = engine.rank(query())
+    assert [pick.article for pick in picks if pick.score] == list(range(100, 110))
