@@ -12,7 +12,7 @@ from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import due_feeds, refresh
 from studies.newsroom.importing.articles import import_bundle
 from studies.newsroom.importing.clicks import import_log
-from studies.newsroom.importing.pictures import download_awaited
+from studies.newsroom.importing.picture_downloads import download_awaited
 from studies.newsroom.options import Options
 from studies.newsroom.queueing import queue_pictures, queue_refresh, retry_pictures
 from studies.newsroom.sources.feeds import Origin

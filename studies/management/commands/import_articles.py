@@ -10,7 +10,7 @@ from studies.models import Collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.feeds.subscriptions import subscribe
 from studies.newsroom.importing.articles import import_source
-from studies.newsroom.importing.pictures import download_awaited
+from studies.newsroom.importing.picture_downloads import download_awaited
 from studies.plurals import counted
 
 

@@ -9,7 +9,8 @@ from studies.newsroom.errors import NewsroomError, bad_rows
 from studies.newsroom.importing.drafts import Batch, draft_articles
 from studies.newsroom.importing.full_text import add_full_text
 from studies.newsroom.importing.languages import language_code
-from studies.newsroom.importing.pictures import attach_local_pictures, download_ahead
+from studies.newsroom.importing.picture_downloads import download_ahead
+from studies.newsroom.importing.pictures import attach_local_pictures
 from studies.newsroom.importing.planning import plan_import
 from studies.newsroom.importing.storing import Report, store
 from studies.newsroom.markup import one_line

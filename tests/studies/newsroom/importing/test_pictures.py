@@ -9,7 +9,8 @@ from PIL import Image
 from studies.jobs import run_waiting
 from studies.models import Article, Collection
 from studies.newsroom.errors import NewsroomError
-from studies.newsroom.importing.pictures import ALREADY_SHOWN, download_awaited, store_picture
+from studies.newsroom.importing.picture_downloads import ALREADY_SHOWN, download_awaited
+from studies.newsroom.importing.pictures import store_picture
 from studies.newsroom.jobs import queue_due_pictures
 from tests.support.publisher import photo
 from tests.support.studies import cohort_with, reading
