@@ -1,29 +1,20 @@
-"""Protocols in and out of YAML, with errors that say where and what."""
+"""Protocols in and out of YAML."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 import yaml
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
-from studies.protocol.base import Misfit
+from studies.protocol.amendments import frozen_changes
 from studies.protocol.commas import misread
 from studies.protocol.study import Protocol
-from studies.protocol.upgrades import FORMAT, was_written_by_format_1
+from studies.protocol.upgrades import FORMAT, is_download_of_format_1
+from studies.protocol.validation import ProtocolError, validate
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 200_000  # with every alias written out, as is MAX_BYTES
 ALWAYS_WRITTEN = {"kind", "ends_by", "ranker", "explainer", "show"}  # a reader should not have to know their defaults
-
-
-class ProtocolError(ValueError):
-    """Carries one line for each fault, and for some lines the setting that mends them."""
-
-    def __init__(self, message: str = "", settings: Mapping[str, str] | None = None) -> None:
-        super().__init__(message)
-        self.settings = settings or {}
 
 
 class _Loader(yaml.BaseLoader):
@@ -101,21 +92,34 @@ def _refuse_runaway_aliases(data: dict[str, Any]) -> None:
             )
 
 
-def validate(data: Mapping[str, Any]) -> Protocol:
-    try:
-        return Protocol.model_validate(data)
-    except ValidationError as error:
-        settings = {_locate(fault, data): setting_of(fault) for fault in error.errors()[:20]}
-        raise ProtocolError("\n".join(settings), settings) from None
-
-
 def load_protocol(source: str | bytes, unstated_format: int = FORMAT) -> Protocol:
-    return validate(with_format(read_yaml(source), unstated_format))
+    """Reads and validates a YAML file's contents. `unstated_format` is as for `read_protocol`."""
+    return validate(read_protocol(source, unstated_format))
 
 
-def with_format(data: dict[str, Any], unstated: int = FORMAT) -> dict[str, Any]:
-    """A file that states no format gets today's defaults, unless it is known to be older."""
-    return {"format": 1 if was_written_by_format_1(data) else unstated} | data
+def read_protocol(source: str | bytes, unstated_format: int = FORMAT) -> dict[str, Any]:
+    """A file's data with its format. One that states none has `unstated_format`, unless it is known to be older."""
+    data = read_yaml(source)
+    as_bytes = source.encode() if isinstance(source, str) else source.replace(b"\0", b"")  # the zeros are UTF-16's
+    return {"format": 1 if is_download_of_format_1(data, as_bytes) else unstated_format} | data
+
+
+def load_amendment(source: str | bytes, opened: Protocol, **replaced: Any) -> Protocol:
+    """A file that is to amend an open study. `replaced` are top-level settings that take the place of the file's.
+
+    One that states no format is read in whichever leaves most of the procedure alone, so that the file that the study
+    was made from goes on amending it, whatever the defaults have become.
+    """
+    data = read_yaml(source) | replaced
+    readings, refusals = [], []
+    for number in range(FORMAT, 0, -1):
+        try:
+            readings.append(validate({"format": number} | data))
+        except ProtocolError as refusal:
+            refusals.append(refusal)
+    if not readings:
+        raise refusals[0]
+    return min(readings, key=lambda reading: len(list(frozen_changes(opened, reading))))
 
 
 def dump_protocol(protocol: Protocol) -> str:
@@ -129,7 +133,8 @@ def as_written(protocol: Protocol) -> dict[str, Any]:
         for index, part in enumerate(getattr(protocol, section)):
             written = ALWAYS_WRITTEN.union(data[section][index])
             fields = part.model_dump(mode="json", include=written) | data[section][index]
-            data[section][index] = dict(sorted(fields.items(), key=lambda field: field[0] != "kind"))
+            kind_first = sorted(fields.items(), key=lambda field: field[0] != "kind")
+            data[section][index] = dict(kind_first)
     for section in data.keys() & {"conditions", "groups"}:
         data[section] = [part for part in data[section] if not part.get("crossed")]  # loading makes them again
         if not data[section]:
@@ -139,49 +144,3 @@ def as_written(protocol: Protocol) -> dict[str, Any]:
 
 def write_yaml(data: Mapping[str, Any]) -> str:
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
-
-
-def setting_of(fault: ErrorDetails) -> str:
-    """The setting to change, of the innermost part at fault."""
-    error = fault.get("ctx", {}).get("error")
-    if isinstance(error, Misfit):
-        return error.setting
-    return next((key for key in reversed(fault["loc"]) if isinstance(key, str)), "")
-
-
-def describe(fault: ErrorDetails) -> str:
-    """One of pydantic's faults in a researcher's words."""
-    match fault["type"]:
-        case "extra_forbidden":
-            return "there is no such setting; check its spelling and indentation"
-        case "missing":
-            return "this is required"
-        case "string_pattern_mismatch":
-            return "use only letters, digits, hyphens and underscores, starting with a letter or digit"
-        case "union_tag_not_found":
-            return "say which kind of step this is"
-        case "union_tag_invalid":
-            return f"there is no step of kind “{fault['ctx']['tag']}”; choose from {fault['ctx']['expected_tags']}"
-        case "string_too_short":
-            return "this is required"
-        case "too_short" | "too_long":
-            fewest, most = fault["ctx"].get("min_length"), fault["ctx"].get("max_length")
-            return f"give at least {fewest}" if fewest else f"give {most} at most"
-        case "timezone_aware":
-            return "add the offset from UTC, as in 2027-03-01T09:00+01:00"
-    return re.sub("^(Input|String) should", "this must", fault["msg"].removeprefix("Value error, "))
-
-
-def _locate(fault: ErrorDetails, data: Any) -> str:
-    """Names list entries, since “steps › phase-1” is easier to find than “steps › 4”."""
-    trail, keys = [], fault["loc"]
-    if keys[:1] == ("steps",):
-        keys = keys[:2] + keys[3:]  # the third is the step's kind
-    for key in keys:
-        if isinstance(key, int) and isinstance(data, list):
-            data = data[key]
-            trail.append(str(data.get("name", key + 1) if isinstance(data, dict) else key + 1))
-        elif isinstance(data, dict):
-            data = data.get(key)
-            trail.append(str(key))
-    return f"{' › '.join(trail)}: {describe(fault)}" if trail else describe(fault)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from studies.protocol.amendments import is_marked
 from studies.protocol.base import Part
 from studies.protocol.fields import mentioned
+from studies.protocol.mentions import rename_value
 from studies.protocol.questions import Item
-from studies.protocol.references import rename_value
 from studies.protocol.steps import TrialSeries
 from studies.protocol.study import Protocol
 

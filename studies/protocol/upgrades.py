@@ -1,5 +1,6 @@
 """The one place where a protocol of an earlier format becomes a current one."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
@@ -23,19 +24,55 @@ FORMAT_1: dict[str, dict[str, Any]] = {
 }
 SINGLE_SECTIONS = ("pool", "evidence", "recruitment", "analysis")
 
+# All that format 1 could say: its settings at any depth, and those of today's choices that it lacked.
+FORMAT_1_SETTINGS = frozenset(
+    """accept actual_question after_click agree amount analysis background cap cards categories check closes code
+    collection condition conditions contact content_share control date delete_panel_ids_on ends_by equivalence_margin
+    evidence explainer finished_code grid groups id_parameter items keep_latest kind label labels language learn_from
+    links log_scale max_age_days max_failed_checks maximum min_articles min_minutes min_readers minimum name
+    no_consent_code notice opens options order outcome paid_after_days paths personal_link placement pool question
+    ranker reader_chooses record_areas recruitment required return_url reveal_title reverse scale screened_out_code
+    seed show shuffle simulated_readers site_name size slug source steps study styles task text time_zone title
+    trials_per_style window_hours with_consent wording""".split()  # noqa: SIM905
+)
+LATER_CHOICES = {
+    "ranker": ("blend", "newest"),
+    "explainer": ("own",),
+    "placement": ("on-hover",),
+    "styles": ("baseline",),
+    "kind": ("daily-questions", "trial-series", "outside-survey", "slider", "ranking"),
+}
+DOWNLOADED_STEPS = re.compile(rb"^steps:\r?\n- kind: ", re.MULTILINE)  # by hand, lists are usually indented
 
-def was_written_by_format_1(data: dict[str, Any]) -> bool:
-    """Its downloads stated no format and left defaults out. They always had a seed, and each condition's methods."""
+
+def is_download_of_format_1(data: dict[str, Any], source: bytes) -> bool:
+    """Such a file states no format and leaves defaults out, but names each condition's methods.
+
+    So may a file that someone wrote today. It must therefore also have a download's seed or layout, and nothing newer.
+    """
     conditions = _mappings(data.get("conditions"))
-    spelled_out = all({"ranker", "explainer", "show"} <= condition.keys() for condition in conditions)
-    return "seed" in data and bool(conditions) and spelled_out and not data.keys() & {"factors", "common"}
+    names_methods = all({"ranker", "explainer", "show"} <= condition.keys() for condition in conditions)
+    looks_downloaded = bool(DOWNLOADED_STEPS.search(source) or (conditions and "seed" in data))
+    return names_methods and looks_downloaded and not any(_is_newer(part) for _, part in _parts(data))
+
+
+def _is_newer(part: dict[str, Any]) -> bool:
+    for setting, value in part.items():
+        chosen = value if isinstance(value, list) else [value]
+        if setting not in FORMAT_1_SETTINGS or any(choice in chosen for choice in LATER_CHOICES.get(setting, ())):
+            return True
+    return False
 
 
 def upgraded(data: dict[str, Any]) -> dict[str, Any]:
     """Anything malformed is left for the schema to report."""
     stated = str(data.get("format", FORMAT))
     if stated not in map(str, range(1, FORMAT + 1)):
-        raise Misfit("format", f"this protocol has format {stated}, and this version reads up to {FORMAT}; upgrade it")
+        raise Misfit(
+            "format",
+            f"this protocol has format {stated}; this version reads 1 (that of version 0.2.0) to {FORMAT}, "
+            "and a later one needs an upgrade",
+        )
     data = {name: {} for name in SINGLE_SECTIONS} | deepcopy(data)
     for section, part in _parts(data):
         if stated == "1":
@@ -54,7 +91,7 @@ def _limit_by_rule(part: dict[str, Any]) -> None:
 
 def _parts(data: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     yield "protocol", data
-    yield from ((name, data[name]) for name in SINGLE_SECTIONS if isinstance(data[name], dict))
+    yield from ((name, data[name]) for name in SINGLE_SECTIONS if isinstance(data.get(name), dict))
     yield from (("conditions", condition) for condition in _mappings(data.get("conditions")))
     for step in _mappings(data.get("steps")):
         yield str(step.get("kind")), step

@@ -24,8 +24,9 @@ from studies.protocol import DESIGNS, Protocol, ProtocolError, from_design, vali
 from studies.protocol.base import Line, Name
 from studies.protocol.designs import GALLERY, title_of
 from studies.protocol.evidence import Evidence
-from studies.protocol.files import MAX_BYTES, describe, read_yaml, with_format
+from studies.protocol.files import MAX_BYTES, read_protocol
 from studies.protocol.reference import settings_of
+from studies.protocol.validation import describe
 
 TITLES = {"phase-swap-short": "Phase swap, one sitting", "phase-swap": "Phase swap, 18 days"}
 OTHER_STARTS = {
@@ -100,7 +101,7 @@ class NewStudyForm(BuilderForm):
         data = self.cleaned_data
         changes: dict[str, Any] = {"title": data["title"]} if data["title"] else {}
         if data["start"] == "file":
-            return validate(with_format(read_yaml(data["file"].read(MAX_BYTES + 1))) | changes | {"slug": data["slug"]})
+            return validate(read_protocol(data["file"].read(MAX_BYTES + 1)) | changes | {"slug": data["slug"]})
         if data["start"] == "copy":
             return changed(copied_study(self.studies[data["original"]].protocol, data["slug"]), **changes)
         if data["time_zone"] in time_zones():

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from studies.protocol import Condition, Protocol, ProtocolError, validate
 from studies.protocol.conditions import EVERYONE
+from studies.protocol.mentions import parts_about, rename_value
 from studies.protocol.orders import between_subjects, counterbalanced
-from studies.protocol.references import parts_about, rename_value
 from studies.protocol.steps import (
     Asking,
     BaseStep,

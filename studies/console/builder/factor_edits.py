@@ -7,7 +7,7 @@ from studies.console.builder import edits
 from studies.protocol import Condition, Factor, Level, Protocol, ProtocolError, validate
 from studies.protocol.conditions import EVERYONE
 from studies.protocol.factors import SETTINGS
-from studies.protocol.references import rename_field, rename_value
+from studies.protocol.mentions import rename_field, rename_value
 
 OF_CONDITIONS = "version"  # the factor that conditions written by hand become
 

@@ -14,8 +14,8 @@ from studies.console.builder.fields import field_for
 from studies.models import Study
 from studies.protocol.base import Part
 from studies.protocol.fields import as_text
-from studies.protocol.files import ProtocolError, describe, setting_of
 from studies.protocol.reference import settings_of
+from studies.protocol.validation import ProtocolError, describe, setting_of
 
 P = TypeVar("P", bound=Part)
 Clash = tuple[str, str]  # what two editors both changed, and what the other one saved

@@ -19,7 +19,7 @@ from studies.models import Article, Collection, Study
 from studies.protocol import Protocol, ProtocolError, dump_protocol, load_protocol
 from studies.protocol.designs import translate
 from studies.protocol.fields import as_text
-from studies.protocol.files import read_yaml, write_yaml
+from studies.protocol.files import load_amendment, read_yaml, write_yaml
 from studies.protocol.merging import merged
 from studies.protocol.plan import AnalysisPlan
 from studies.protocol.reference import settings_of
@@ -143,7 +143,12 @@ class YamlForm(EditForm):
 def edit_yaml(request: HttpRequest, study: Study) -> HttpResponse:
     form = YamlForm(request, study, {"yaml": dump_protocol(study.protocol)})
     about = "The whole design as text. Settings that are left out have their defaults."
-    return _page(request, study, form, lambda: load_protocol(form.cleaned_data["yaml"]), "YAML", about, wide=True)
+
+    def edited() -> Protocol:
+        source = form.cleaned_data["yaml"]
+        return load_amendment(source, study.protocol) if form.frozen else load_protocol(source)
+
+    return _page(request, study, form, edited, "YAML", about, wide=True)
 
 
 @study_page

@@ -28,8 +28,8 @@ from studies.newsroom.errors import NewsroomError
 from studies.newsroom.sources.uploads import discard_upload, keep_upload, upload_path
 from studies.protocol import Protocol, ProtocolError
 from studies.protocol.base import Part
-from studies.protocol.files import describe
 from studies.protocol.steps import BaseStep
+from studies.protocol.validation import describe
 
 P = TypeVar("P", bound=Part)
 

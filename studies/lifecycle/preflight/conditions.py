@@ -10,7 +10,7 @@ from studies.protocol import Condition, Factor, Protocol
 from studies.protocol.factors import SETTINGS
 from studies.protocol.fields import field_name, mentioned
 from studies.protocol.lists import ListSettings
-from studies.protocol.references import fields_used
+from studies.protocol.mentions import fields_used
 from studies.protocol.rules import fields_of
 from studies.protocol.steps import Reading, TrialSeries
 

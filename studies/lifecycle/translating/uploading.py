@@ -11,7 +11,6 @@ from studies.lifecycle.translating.entries import Entry, entries_of
 from studies.lifecycle.translating.files import SAVE_AGAIN, Row, rows_in
 from studies.plurals import counted
 from studies.protocol import Protocol, ProtocolError, validate
-from studies.protocol.files import describe
 from studies.protocol.languages import base_of, english_name
 from studies.protocol.own_texts import originals, own_texts, with_texts
 from studies.protocol.translation import (
@@ -22,6 +21,7 @@ from studies.protocol.translation import (
     check_site_text,
     with_braces,
 )
+from studies.protocol.validation import describe
 
 MOST_FAULTS = 20
 # A spreadsheet's plain CSV has a question mark for each letter that the computer's own language lacks.

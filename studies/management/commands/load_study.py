@@ -12,16 +12,15 @@ from studies.exports.repeating import exported_pictures, exported_protocol, is_e
 from studies.exports.snapshot import ExportError
 from studies.lifecycle.drafting import create_study, save_design
 from studies.management.starting import add_starting_arguments, check_and_open, owner_named
-from studies.models import Collection, ProtocolVersion, Study
+from studies.models import Collection, Study
 from studies.models.library import StudyPicture
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.importing.articles import import_source
 from studies.newsroom.importing.pictures import restore_picture
 from studies.newsroom.options import Options
-from studies.protocol import Protocol, ProtocolError
+from studies.protocol import Protocol, ProtocolError, validate
 from studies.protocol.amendments import changes
-from studies.protocol.files import MAX_BYTES, read_yaml, validate, with_format
-from studies.protocol.upgrades import FORMAT
+from studies.protocol.files import MAX_BYTES, load_amendment, read_protocol
 
 
 class Command(BaseCommand):
@@ -38,11 +37,10 @@ class Command(BaseCommand):
         path, from_export = given["file"], is_export(given["file"])
         renamed = {name: given[name] for name in ("slug", "collection") if given[name]}
         try:
-            protocol = exported_protocol(path) if from_export else _protocol_in(path)
-            protocol = validate(protocol.as_json() | renamed) if renamed else protocol
-            study = (
-                self._repeat(path, protocol, given["owner"]) if from_export else self._store(protocol, given["owner"])
-            )
+            if from_export:
+                study = self._repeat(path, validate(exported_protocol(path).as_json() | renamed), given["owner"])
+            else:
+                study = self._store(_protocol_in(path, renamed), given["owner"])
         except OSError as error:
             raise CommandError(f"{path}: {error.strerror}") from None
         except (ProtocolError, ExportError, NewsroomError, BadZipFile) as error:
@@ -96,9 +94,11 @@ class Command(BaseCommand):
         return study
 
 
-def _protocol_in(path: Path) -> Protocol:
+def _protocol_in(path: Path, renamed: dict[str, str]) -> Protocol:
     with path.open("rb") as file:
-        data = read_yaml(file.read(MAX_BYTES + 1))
-    # The file that a study was opened from must go on amending it, whatever the defaults have become.
-    opened = ProtocolVersion.objects.filter(cohort__study__slug=str(data.get("slug")), cohort__kind="real", number=1)
-    return validate(with_format(data, next((each.design.get("format", 1) for each in opened), FORMAT)))
+        source = file.read(MAX_BYTES + 1)
+    data = read_protocol(source) | renamed
+    study = Study.objects.filter(slug=str(data.get("slug"))).first()
+    if study and study.state != "draft":
+        return load_amendment(source, study.protocol, **renamed)
+    return validate(data)

@@ -6,8 +6,9 @@ from importlib.resources import files
 from typing import Any
 
 from studies.protocol.designs.translation import translate
-from studies.protocol.files import ProtocolError, read_yaml, validate
+from studies.protocol.files import read_yaml
 from studies.protocol.study import Protocol
+from studies.protocol.validation import ProtocolError, validate
 
 __all__ = ["DESIGNS", "GALLERY", "from_design", "title_of", "translate"]
 

@@ -1,16 +1,13 @@
 """The ready-made designs' texts in each language."""
 
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
-from studies.protocol.amendments import is_marked
-from studies.protocol.base import Part
-from studies.protocol.files import read_yaml, validate
+from studies.protocol.files import read_yaml
 from studies.protocol.languages import BUILT_IN, base_of
 from studies.protocol.own_texts import OwnText, originals, own_texts, with_texts
 from studies.protocol.study import Protocol
+from studies.protocol.validation import validate
 
 PARAGRAPH = "\n\n"
 
@@ -45,20 +42,6 @@ def untranslated(protocol: Protocol) -> list[str]:
     if language in BUILT_IN:
         return [each for each, versions in known.items() if versions.get(language, each) != each]
     return [each for each, versions in known.items() if versions["en"] == each]
-
-
-def map_prose(part: Part, change: Callable[[str], str]) -> dict[str, Any]:
-    """The part’s fields, with `change` applied to all that participants read."""
-
-    def mapped(value: Any, is_prose: bool) -> Any:
-        if isinstance(value, Part):
-            return map_prose(value, change)
-        if isinstance(value, list):
-            return [mapped(each, is_prose) for each in value]
-        return change(value) if is_prose and value else value
-
-    fields = type(part).model_fields
-    return {name: mapped(getattr(part, name), is_marked(field, "prose")) for name, field in fields.items()}
 
 
 @cache

@@ -10,7 +10,7 @@ from studies.participation.cards.wording import Wording
 from studies.participation.rendering import day, moment
 from studies.protocol import DESIGNS, from_design
 from studies.protocol.designs import translate
-from studies.protocol.designs.translation import map_prose
+from studies.protocol.own_texts import own_texts
 from studies.protocol.styles import STYLES
 from tests.support.studies import SIMULATED, make_cohort, make_study
 from tests.support.visitor import Visitor, joined
@@ -19,9 +19,7 @@ ROOT = Path(__file__).parents[3]
 
 
 def paragraphs(protocol):
-    found = set()
-    map_prose(protocol, lambda text: found.update(text.split("\n\n")))
-    return found
+    return {paragraph for own in own_texts(protocol) for paragraph in own.text.split("\n\n")}
 
 
 @pytest.mark.parametrize("language", ["de", "it"])

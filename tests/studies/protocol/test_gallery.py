@@ -2,14 +2,12 @@ import pytest
 
 from studies.protocol import dump_protocol, from_design, load_protocol
 from studies.protocol.designs import GALLERY
-from studies.protocol.designs.translation import map_prose
 from studies.protocol.fields import MENTION, mentioned
+from studies.protocol.own_texts import own_texts
 
 
 def texts_of(protocol):
-    texts = []
-    map_prose(protocol, lambda text: texts.append(text) or text)
-    return texts
+    return [own.text for own in own_texts(protocol) if " › draw › " not in own.place]
 
 
 @pytest.mark.parametrize("design", GALLERY)

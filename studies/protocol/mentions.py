@@ -5,6 +5,7 @@ from typing import Any
 
 from studies.protocol.fields import MENTION, field_name, mentioned
 from studies.protocol.lists import is_rule
+from studies.protocol.plan import Hypothesis
 from studies.protocol.rules import Comparison, Rule, fields_of, parse, rewritten
 
 RULES = ("when", "badge_when", "show_when")
@@ -46,7 +47,7 @@ def rename_field(data: dict[str, Any], old: str, new: str) -> None:
         if _options(part):
             part["options"] = list(map(in_text, part["options"]))
     for hypothesis in data["analysis"]["hypotheses"]:
-        hypothesis["term"] = ":".join(renamed(name.strip()) for name in hypothesis["term"].split(":"))
+        hypothesis["term"] = ":".join(map(renamed, Hypothesis.parts_of(hypothesis["term"])))
 
 
 def rename_value(data: dict[str, Any], field: str, old: str, new: str) -> None:
