@@ -10,6 +10,7 @@ import pandas as pd
 from studies.analysis.data import (
     CITATIONS,
     COLUMNS,
+    GAZE_TABLES,
     PHASE_STATES,
     StudyData,
     card_traits,
@@ -17,6 +18,8 @@ from studies.analysis.data import (
     further_tables,
     level_columns,
 )
+from studies.analysis.export_root import export_root
+from studies.formula_guard import original_text
 from studies.protocol import load_protocol
 
 TYPES = {"string": "str", "datetime": "str", "integer": "Int64", "number": "float64", "boolean": "boolean"}
@@ -28,14 +31,22 @@ class NotAnExport(ValueError):
 
 
 def read_export(path: str | Path) -> StudyData:
+    """The tables that `analyze` and `outcome_table` take.
+
+    Args:
+        path: An export's zip, or the folder that it was unpacked into.
+
+    Raises:
+        NotAnExport: A file is missing or cannot be read.
+    """
     try:
-        return _study_data(_Export(Path(path) if Path(path).is_dir() else zipfile.Path(path)))
+        return _study_data(_Export(export_root(Path(path))))
     except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
         raise NotAnExport(f"{path} cannot be read as a whole export of a study: {error}") from None
 
 
 class _Export:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Path | zipfile.Path) -> None:
         self.root = root
         resources = json.loads((root / "datapackage.json").read_bytes())["resources"]
         self.types = {
@@ -47,7 +58,8 @@ class _Export:
     def fixed(self, name: str, columns: list[str]) -> pd.DataFrame:
         """Columns that every study has, although a factor may have taken the name of one."""
         known = self.types[name]
-        stored = {f"{column}_recorded" if f"{column}_recorded" in known else column: column for column in columns}
+        renamed = {column: f"{column}_recorded" for column in columns if f"{column}_recorded" in known}
+        stored = {renamed.get(column, column): column for column in columns}
         lacking = [column for column in stored if column not in known and column in NOT_IN_FORMAT_1]
         table = self.read(name, [column for column in stored if column not in lacking])
         return table.rename(columns=stored).assign(**dict.fromkeys(lacking))
@@ -65,6 +77,8 @@ class _Export:
                 table[column] = pd.to_datetime(table[column], format="ISO8601", utc=True)
             elif kind == "boolean" and not table[column].hasnans:
                 table[column] = table[column].astype(bool)
+            elif kind == "string" and (is_guarded := table[column].str.startswith("'")).any():
+                table.loc[is_guarded, column] = table.loc[is_guarded, column].map(original_text)
         return table
 
 
@@ -72,7 +86,7 @@ def _study_data(export: _Export) -> StudyData:
     protocol = load_protocol((export.root / "protocol.yaml").read_bytes(), unstated_format=1)
     wanted = COLUMNS | further_tables(protocol)
     if "gaze" not in export.types:  # format 1 had none
-        wanted.pop("gaze", None)
+        wanted = {name: columns for name, columns in wanted.items() if name not in GAZE_TABLES}
     tables = {name: export.fixed(name, columns) for name, columns in wanted.items()}
     for name, table in tables.items():
         if levels := level_columns(protocol, name):

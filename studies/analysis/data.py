@@ -41,10 +41,13 @@ OCCASIONS = {"article_answers": ["exposure"], "daily_answers": ["period", "day"]
 CARD_TRAITS = ["participant", "period", "rank", "explanation_kind", "available", "probability", "display"]
 CARD_PLACE = ["exposure", "participant", "step", "period", "article", "slot"]
 PHASE_STATES = ["participant", "group", "period", "step", "condition", "cards", "state"]
-GAZE = [
-    *("exposure", "participant", "period", "draw", "part"),
-    *("first_fixation_ms", "fixations", "total_ms", "list_ms", "lost_ms"),
-]
+GAZE_TABLES = {
+    "gaze": [
+        *("exposure", "recording", "participant", "period", "draw", "part"),
+        *("first_fixation_ms", "fixations", "total_ms", "list_ms", "lost_ms"),
+    ],
+    "gaze_recordings": ["recording", "method"],
+}
 CITATIONS = ["exposure", "evidence"]
 TRIAL = ["participant", "step", "trial", "stimulus", "exposure"]
 
@@ -73,7 +76,8 @@ class StudyData:
     daily_answers: pd.DataFrame = field(default_factory=_empty(*ANSWER, "period", "day"))
     trials: pd.DataFrame = field(default_factory=_empty(*TRIAL, "side", "preferred"))
     trial_answers: pd.DataFrame = field(default_factory=_empty(*ANSWER, *TRIAL[2:]))
-    gaze: pd.DataFrame = field(default_factory=_empty(*GAZE))
+    gaze: pd.DataFrame = field(default_factory=_empty(*GAZE_TABLES["gaze"]))
+    gaze_recordings: pd.DataFrame = field(default_factory=_empty(*GAZE_TABLES["gaze_recordings"]))
     citations: pd.DataFrame = field(default_factory=_empty(*CITATIONS))  # of a style rating's trials
 
     def fact(self, name: str) -> Any:
@@ -142,7 +146,7 @@ def further_tables(protocol: Protocol) -> dict[str, list[str]]:
     if any(isinstance(step, Reading) and step.items for step in protocol.steps_of(Asking)):
         tables["article_answers"] = [*ANSWER, "exposure", "period", "condition"]
     if any(phase.record_areas for phase in protocol.phases):
-        tables["gaze"] = GAZE
+        tables |= GAZE_TABLES
     if protocol.steps_of(DailyQuestions):
         tables["daily_answers"] = [*ANSWER, "period", "condition", "day"]
     if protocol.steps_of(TrialSeries):

@@ -15,7 +15,7 @@ from studies.analysis.factorial.rating_tasks import task_findings_of
 from studies.analysis.favourites import Favourites, favourites_of
 from studies.analysis.flow import Flow, flow_of
 from studies.analysis.matrices import Numbers
-from studies.analysis.measures import pace_measure, primary_measure, secondary_measures, style_columns
+from studies.analysis.measures import clocks_column, pace_measure, primary_measure, secondary_measures, style_columns
 from studies.analysis.measures.styles import Quantity
 from studies.analysis.outcomes import Checks, Comparer, Outcome, PopUps, popups_of, staying_in
 from studies.analysis.paired import Paired, paired_of
@@ -45,6 +45,14 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Tracking:
+    """Of the participants who have gaze in an analysed phase."""
+
+    participants: int
+    clocks_not_checked: int
+
+
+@dataclass(frozen=True)
 class MainResult:
     """The answer to a plan's question about conditions or factors. A part that the design has no use for is None."""
 
@@ -70,6 +78,7 @@ class Results(MainResult):
     secondary: list[Outcome]
     shown: list[Shown]
     popups: list[PopUps]
+    tracking: Tracking | None
     precision: Precision | None
     paired: list[Paired]
     favourites: list[Favourites]
@@ -94,6 +103,7 @@ def analyze(data: StudyData, attempt: Attempt | None = None) -> Results:
         secondary=[outcome for outcome in secondary if outcome.cells],
         shown=shown_in(data, table),
         popups=popups_of(data, table),
+        tracking=_tracking(protocol, table),
         precision=precision_of(data, table),
         paired=[_paired(data, table, step) for step in protocol.steps_of(PairedRating)],
         favourites=[_favourites(data, table, step) for step in protocol.steps_of(StyleRating)],
@@ -118,6 +128,13 @@ def _main(data: StudyData, table: pd.DataFrame) -> MainResult:
 def _explored(data: StudyData, attempt: Attempt) -> Exploration:
     data = replace(data, protocol=replanned(data.protocol, attempt))
     return Exploration(**vars(_main(data, outcome_table(data))), attempt=attempt)
+
+
+def _tracking(protocol: Protocol, table: pd.DataFrame) -> Tracking | None:
+    if (column := clocks_column(protocol)) not in table:
+        return None
+    checked = table.groupby("participant")[column].min().dropna()
+    return Tracking(len(checked), int((checked == 0).sum()))
 
 
 def _by_style(data: StudyData, table: pd.DataFrame, step: str, quantity: Quantity) -> dict[str, Numbers]:

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from studies.analysis.export_root import export_root
 from studies.exports.pictures import FOLDER
-from studies.exports.safe_csv import ENCODING, original_text
+from studies.exports.safe_csv import ENCODING
 from studies.exports.snapshot import ExportError
+from studies.formula_guard import original_text
 from studies.newsroom.options import MAX_PICTURE_BYTES
 from studies.protocol import Protocol, load_protocol
 from studies.protocol.files import MAX_BYTES
@@ -30,7 +32,7 @@ def exported_protocol(path: Path) -> Protocol:
 def exported_pictures(path: Path, protocol: Protocol) -> Iterator[tuple[str, bytes]]:
     """By name. Preflight names any that the export lacks."""
     for name in sorted(pictures_named(protocol)):
-        if (member := _root(path) / FOLDER / name).exists():
+        if (member := export_root(path) / FOLDER / name).exists():
             with member.open("rb") as file:
                 yield name, file.read(MAX_PICTURE_BYTES + 1)
 
@@ -57,14 +59,8 @@ def _record(row: dict[str, str], language: str) -> dict[str, Any]:
     }
 
 
-def _root(path: Path) -> Any:
-    """An export that was unpacked and zipped again, as repositories do, lies in a folder of its own."""
-    top = path if path.is_dir() else zipfile.Path(path)
-    return next((each for each in (top, *top.iterdir()) if (each / "protocol.yaml").exists()), top)
-
-
 def _member(path: Path, name: str) -> Any:
-    member = _root(path) / name
+    member = export_root(path) / name
     if not member.exists():
         raise ExportError(f"it has no {name}, so it is not a whole export of a study")
     return member

@@ -7,22 +7,16 @@ from datetime import UTC, datetime
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
+from studies.formula_guard import guarded
+
 ENCODING = "utf-8-sig"  # without the byte order mark, Excel assumes the computer's own code page
-# Apostrophes already in front of a formula get one more, so that dropping the first always gives the original.
-FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)'*\s*[=+\-@]")
 QUOTED = re.compile(r'[",;\t\r\n]')
 
 
 def text_cell(text: str) -> str:
     """Quoting a cell at a time lets a large table do it once for each distinct value, unlike the csv module."""
-    if FORMULA.match(text):
-        text = f"'{text}"
+    text = guarded(text)
     return '"' + text.replace('"', '""') + '"' if QUOTED.search(text) else text
-
-
-def original_text(cell: str) -> str:
-    """Without the apostrophe that `text_cell` may have put in front."""
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def header_line(names: Iterable[str]) -> bytes:
@@ -46,4 +40,6 @@ def _cell(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat()
-    return "" if value is None else str(value) if isinstance(value, int | float) else text_cell(str(value))
+    if isinstance(value, int | float):
+        return str(value)
+    return "" if value is None else text_cell(str(value))

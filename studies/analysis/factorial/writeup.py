@@ -79,7 +79,9 @@ def sections(findings: Findings) -> Iterator[Section]:
         tests = [test for each in findings.further for test in each.tests]
         table = ResultTable("Tests of the other outcomes", ["Outcome", "Term", "People", "Test"], rows, _why(tests), 2)
         about = "The plan does not name these outcomes, and their tests are not corrected. Read them as exploratory."
-        yield Section("further-outcomes", "Other outcomes", [about], [table])
+        yield Section(
+            "further-outcomes", "Other outcomes", [about], [table], [each.outcome.name for each in findings.further]
+        )
     if findings.finishing:
         yield _finishing_section(findings)
 
@@ -162,7 +164,9 @@ def _outcome_section(analysis: Analysis, findings: Findings) -> Section:
     ]
     if rows := [row for effect in followed for row in _difference_rows(effect, factors)]:
         tables.append(_differences_table("Follow-up comparisons", analysis, rows))
-    return Section(section_key("results", analysis), analysis.outcome.label, paragraphs, tables)
+    return Section(
+        section_key("results", analysis), analysis.outcome.label, paragraphs, tables, [analysis.outcome.name]
+    )
 
 
 def _moderation_section(analysis: Analysis, findings: Findings) -> Section:
@@ -173,6 +177,7 @@ def _moderation_section(analysis: Analysis, findings: Findings) -> Section:
         _titled("Moderation", analysis, findings),
         [effect_sentence(effect, factors) for effect in effects],
         [_differences_table("The effect at each level of the moderator", analysis, rows)],
+        [analysis.outcome.name],
     )
 
 
@@ -182,6 +187,7 @@ def _mediation_section(analysis: Analysis, findings: Findings) -> Section:
         _titled("Mediation", analysis, findings),
         [mediated_sentence(each, findings.factors) for each in analysis.mediations],
         [_paths_table(each, findings.factors) for each in analysis.mediations],
+        [analysis.outcome.name, *(each.mediator.name for each in analysis.mediations)],
     )
 
 

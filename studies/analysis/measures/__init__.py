@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from studies.analysis.measures.asked import Asked, asked_measures
 from studies.analysis.measures.base import Measure as Measure
-from studies.analysis.measures.gaze import gaze_measures
+from studies.analysis.measures.gaze import ClocksChecked, gaze_measures
 from studies.analysis.measures.reading import reading_measures
 from studies.analysis.measures.styles import OfStyle, Quantity, style_measures
 from studies.protocol import Protocol
@@ -76,6 +76,11 @@ def pace_measure(protocol: Protocol, measure: Measure) -> Measure | None:
 
 def is_under_a_clock(protocol: Protocol) -> bool:
     return any(phase.ends_by in SHORT_CLOCKS for phase in protocol.phases)
+
+
+def clocks_column(protocol: Protocol) -> str:
+    """The one that says whether the eye tracker's clock was checked in a phase."""
+    return next(each.column for each in catalogue(protocol) if isinstance(each, ClocksChecked))
 
 
 def style_columns(protocol: Protocol, step: str, quantity: Quantity) -> dict[str, str]:

@@ -31,13 +31,14 @@ class OfGaze(OfReading):
         raise NotImplementedError
 
     def periods(self, protocol: Protocol) -> list[int]:
-        return [period for period, phase in enumerate(protocol.phases, 1) if phase.record_areas]
+        return _recorded_periods(protocol)
 
     def obstacle(self, protocol: Protocol) -> Obstacle | None:
         if not self.periods(protocol):
             return super().obstacle(protocol)
         # Factors need every level. Conditions that were written by hand are each compared with the control.
-        for name in conditions_of(protocol)[: None if protocol.factors else 1]:
+        conditions = conditions_of(protocol)
+        for name in conditions if protocol.factors else conditions[:1]:
             if not all(map(self._is_on, protocol.card_conditions(protocol.condition(name)))):
                 return Obstacle(f"“{name}” has cards with no {self.part}", "Measure a part that every card has")
         return None
@@ -115,6 +116,34 @@ class Lost(OfGaze):
         return cards.astype({"period": int, "lost_ms": float, "list_ms": float})
 
 
+class ClocksChecked(Measure):
+    """Not an outcome, but the caveat that goes with every gaze outcome of the phase."""
+
+    def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
+        recordings, looks = data.gaze_recordings, data.gaze.dropna(subset="period").astype({"period": int})
+        by_clicks = recordings.loc[recordings["method"] == "clicks", "recording"]
+        return looks.assign(checked=looks["recording"].isin(by_clicks)).groupby(PHASE_KEY)["checked"].all()
+
+    def periods(self, protocol: Protocol) -> list[int]:
+        return _recorded_periods(protocol)
+
+    def obstacle(self, protocol: Protocol) -> Obstacle | None:
+        return Obstacle("it only says how the recordings were lined up", "Leave it out of the plan")
+
+
+def _recorded_periods(protocol: Protocol) -> list[int]:
+    return [period for period, phase in enumerate(protocol.phases, 1) if phase.record_areas]
+
+
+CLOCKS_CHECKED = ClocksChecked(
+    name="gaze-clocks-checked",
+    label="Tracker’s clock checked",
+    unit="on a scale from 0 to 1",
+    definition="1 if mouse clicks lined up all of a participant’s recordings of a phase with the browser’s clock, and "
+    "0 if one rests on the time that its file states",
+    words=Words("checked clocks", "The share of checked clocks was"),
+    routine=False,
+)
 FOUND = Found(
     name="explanation-found",
     label="Found the explanation",
@@ -137,7 +166,7 @@ LOST = Lost(
 
 def gaze_measures(protocol: Protocol) -> list[Measure]:
     limit = protocol.analysis.first_fixation_limit
-    measures = [FOUND, *(measure for part in PARTS for measure in _of_part(part, limit)), LOST]
+    measures = [FOUND, *(measure for part in PARTS for measure in _of_part(part, limit)), LOST, CLOCKS_CHECKED]
     return list(map(_also_by_card, measures)) if protocol.card_factors else measures
 
 

@@ -7,6 +7,7 @@ from studies.analysis.factorial import writeup as factorial
 from studies.analysis.flow import UNFINISHED
 from studies.analysis.results import Exploration, MainResult, Results
 from studies.analysis.writeup import experiment, favourites, paired, people, precision
+from studies.analysis.writeup.clocks import clock_caveat, with_clock_caveat
 from studies.analysis.writeup.document import Document, Figure, Headline, Section
 from studies.analysis.writeup.headline import experiment_headline, sentences, with_pace, with_staying
 from studies.analysis.writeup.methods import methods
@@ -27,16 +28,17 @@ NOT_PLANNED = (
 def write_up(results: Results) -> Document:
     source = results.source
     findings = _findings(results) if any(results.flow.analysed.values()) else []
+    sections = [
+        *findings,
+        *_exploratory(results.exploratory),
+        *people.survey_sections(results),
+        people.flow_section(results),
+    ]
     return Document(
         title=results.protocol.title,
         label=LABELS.get(source.cohort, "" if source.state == "closed" else INTERIM),
-        headline=_with_people(_headline(results), results),
-        sections=[
-            *findings,
-            *_exploratory(results.exploratory),
-            *people.survey_sections(results),
-            people.flow_section(results),
-        ],
+        headline=_with_people(_with_clocks(_headline(results), results), results),
+        sections=[with_clock_caveat(section, results) for section in sections],
         methods=methods(results),
     )
 
@@ -85,11 +87,21 @@ def _exploratory(tried: Exploration | None) -> Iterator[Section]:
     if tried is None:
         return
     headline = _of_conditions(tried) or Headline("This design cannot compare that outcome between conditions.")
-    yield Section(EXPLORATORY, "Exploratory result", [NOT_PLANNED, headline.sentence, *headline.details], [])
+    paragraphs = [NOT_PLANNED, headline.sentence, *headline.details]
+    yield Section(EXPLORATORY, "Exploratory result", paragraphs, [], tried.protocol.analysis.outcomes)
     for section in _sections_of(tried):
         if section.key != "further-outcomes":
             tables = [replace(table, title=f"Exploratory: {table.title}") for table in section.tables]
-            yield Section(f"{EXPLORATORY}-{section.key}", f"Exploratory: {section.title}", section.paragraphs, tables)
+            yield replace(
+                section, key=f"{EXPLORATORY}-{section.key}", title=f"Exploratory: {section.title}", tables=tables
+            )
+
+
+def _with_clocks(headline: Headline, results: Results) -> Headline:
+    plan = results.protocol.analysis
+    quoted = [plan.primary, *(each.outcome for each in plan.hypotheses if each.outcome), *plan.mediators]
+    caveat = clock_caveat(results, quoted)
+    return replace(headline, details=[*headline.details, " ".join(caveat)]) if caveat else headline
 
 
 def _with_people(headline: Headline, results: Results) -> Headline:

@@ -31,6 +31,7 @@ class Section:
     title: str
     paragraphs: list[str]
     tables: list[ResultTable]
+    measures: Sequence[str] = ()  # the names of those that it reports on
 
 
 class Figure(NamedTuple):

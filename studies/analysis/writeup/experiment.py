@@ -93,7 +93,7 @@ def _primary(protocol: Protocol, outcome: Outcome, checks: Checks) -> Section:
     tables = [ResultTable(f"{measure.label} by group and period", header, rows, note, text_columns=2, charted=True)]
     if checks.crossover:
         tables.append(_crossover(outcome, checks.crossover))
-    return Section("outcome", measure.label, paragraphs, tables)
+    return Section("outcome", measure.label, paragraphs, tables, [measure.name])
 
 
 def _crossover(outcome: Outcome, swap: Crossover) -> ResultTable:
@@ -121,7 +121,7 @@ def _checks(protocol: Protocol, outcome: Outcome, checks: Checks) -> Section:
     if len(permuted) == len(outcome.comparisons) == 1:
         paragraph += f" Dealing people into the groups anew gives {p_phrase(permuted[0])} for the difference of means."
     table = _comparison_table(protocol, "The headline and its checks", "Who", analyses(outcome, checks))
-    return Section("checks", "Does it hold up?", [paragraph], [table])
+    return Section("checks", "Does it hold up?", [paragraph], [table], [outcome.measure.name])
 
 
 def staying_sections(results: Results) -> Iterator[Section]:
@@ -162,7 +162,7 @@ def secondary_sections(results: Results) -> Iterator[Section]:
             paragraphs.append(" ".join(sentences(protocol, outcome)))
     paragraphs += dict.fromkeys(outcome.measure.caution for outcome in outcomes if outcome.measure.caution)
     if tables:
-        yield Section("secondary", "Other outcomes", paragraphs, tables)
+        yield Section("secondary", "Other outcomes", paragraphs, tables, [each.measure.name for each in outcomes])
 
 
 def _orders_table(protocol: Protocol, rows: list[Row]) -> ResultTable:

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from studies.analysis.contrasts import contrasts_of
 from studies.analysis.factorial.questions import card_recipes, decides
-from studies.analysis.measures import measures_of
+from studies.analysis.measures import Measure, clocks_column, measures_of
+from studies.analysis.measures.gaze import OfGaze
 from studies.exports.snapshot import Snapshot
 from studies.exports.tables import schema
 from studies.exports.tables.answers import ANSWERS
+from studies.exports.tables.gaze import UNCHECKED_CLOCKS
 from studies.exports.tables.people import PARTICIPANTS, STEPS
 from studies.exports.tables.schema import Column, Table
 from studies.exports.tables.setting import STUDY
@@ -83,7 +85,15 @@ def _outcome_columns(protocol: Protocol) -> Iterator[Column]:
             note += " It was taken before the manipulation, and stands on each of their rows."
         elif any(each.compares_orders for each in contrasts_of(protocol, measure.periods(protocol))):
             note += " It was taken only after people had met several conditions, so it compares orders."
-        yield Column(measure.column, "number", measure.label, optional=True, note=note)
+        yield Column(
+            measure.column, "number", measure.label, optional=True, note=f"{note} {_caveat(protocol, measure)}".strip()
+        )
+
+
+def _caveat(protocol: Protocol, measure: Measure) -> str:
+    if not isinstance(measure, OfGaze):
+        return ""
+    return f"Where outcomes.{clocks_column(protocol)} is 0, clocks were not checked: {UNCHECKED_CLOCKS}."
 
 
 OUTCOMES = Table(
@@ -121,7 +131,7 @@ def _card_outcome_columns(protocol: Protocol) -> Iterator[Column]:
     for name, factor in {factor.name: factor for recipe in recipes for factor in recipe.by_card}.items():
         yield Column(name, "string", f"Level of {name}", values=factor.labels)
     for column, measure in {recipe.measure.column: recipe.measure for recipe in recipes}.items():
-        yield Column(column, "number", measure.label, optional=True)
+        yield Column(column, "number", measure.label, optional=True, note=_caveat(protocol, measure))
 
 
 CARD_OUTCOMES = Table(

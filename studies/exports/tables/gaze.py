@@ -11,6 +11,15 @@ from studies.models.gaze import Fixation, GazeRecording, Look
 OWNER = "recording__participant_id"
 RECORDING = Column("recording", "integer", "Recording's id", "recording_id", refers_to="gaze_recordings")
 PART_LABELS = {part: part.capitalize() for part in PARTS}
+UNCHECKED_CLOCKS = "the file's stated time was trusted, and if it is wrong, fixations were counted on the wrong cards"
+CLOCKS_CHECKED = Column(
+    "clocks_checked",
+    "boolean",
+    "Whether mouse clicks lined the recording up with the browser",
+    "recording__method",
+    lambda snapshot, methods: methods == GazeRecording.Method.CLICKS.value,
+    note=f"If not, {UNCHECKED_CLOCKS}.",
+)
 TRACKERS = ("Tobii Pro Lab", "Tobii Studio", "Gazepoint", "Table of samples", "Table of fixations")
 
 
@@ -65,6 +74,7 @@ FIXATIONS = Table(
         Column("list_y", "number", "The same with the scrolling added, to match y in the gaze table"),
         Column("exposure", "integer", "The card that it fell on", "exposure_id", optional=True, refers_to="exposures"),
         Column("part", "string", "The foremost part that it fell on; empty beside the cards", values=PART_LABELS),
+        CLOCKS_CHECKED,
     ),
     {"step": "step", "group": "recording__participant__group", "time": "browser_time"},
 )
@@ -107,6 +117,7 @@ GAZE = Table(
         _number("y", "Top edge on the list, in CSS pixels, with the scrolling added"),
         _number("width", "Width in CSS pixels"),
         _number("height", "Height in CSS pixels"),
+        CLOCKS_CHECKED,
     ),
     {"step": "exposure__step", "group": "recording__participant__group", "time": "exposure__time"},
 )

@@ -8,7 +8,8 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 
 from recommender.tabular import TableError, parse_table
 from recommender.tabular.encodings import ASK
-from studies.exports.safe_csv import header_line, lines, original_text, text_cell
+from studies.exports.safe_csv import header_line, lines, text_cell
+from studies.formula_guard import original_text
 from studies.lifecycle.translating.entries import entries_of
 from studies.protocol import Protocol, ProtocolError
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from studies.analysis import analyze, read_export
+from studies.analysis import analyze, outcome_table, read_export
 from studies.analysis.__main__ import main
 from studies.analysis.data import CARD_PLACE
 from studies.analysis.estimates import Estimate
@@ -153,3 +153,13 @@ def test_a_file_that_is_no_export_is_refused_by_name(tmp_path, capsys):
     with pytest.raises(SystemExit):
         main([str(tmp_path / "notes.zip")])
     assert "notes.zip cannot be read as a whole export" in capsys.readouterr().err
+
+
+def test_an_export_zipped_again_gives_back_text_that_looks_like_a_formula(collection, tmp_path):
+    collection.articles.update(category="+plus")
+    plan = {"outcome": "share-chosen", "share_of": "category", "share_value": "+plus"}
+    cohort = simulate(make_study("phase-swap-short", analysis=plan), 2, seed=2)
+    export(cohort, Request("csv"), tmp_path / "export.zip")
+    shutil.unpack_archive(tmp_path / "export.zip", tmp_path / "deposit" / "study")
+    deposited = shutil.make_archive(tmp_path / "again", "zip", tmp_path / "deposit")
+    assert set(outcome_table(read_export(deposited))["share_chosen"].dropna()) == {100}

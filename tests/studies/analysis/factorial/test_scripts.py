@@ -13,9 +13,15 @@ from functools import cache
 import numpy as np
 import pytest
 
+from studies.analysis import analyze
 from studies.analysis.factorial.findings import findings_in
-from studies.analysis.factorial.scripts import scripts_for
-from tests.support.factorial import Crowd, Draws, factorial_protocol
+from studies.analysis.scripts import scripts_for
+from studies.exports import writing
+from studies.exports.request import Request
+from studies.lifecycle.results import load
+from studies.simulation import simulate
+from tests.support.factorial import Crowd, Draws, factorial_protocol, likert
+from tests.support.studies import CONSENT, ENDING, make_study
 
 pytestmark = pytest.mark.slow
 
@@ -127,18 +133,69 @@ def test_the_r_script_fits_random_intercepts_when_each_person_rated_too_few_card
     assert "Install " in output or ("random intercepts alone" in output and "Satterthwaite" in output), output
 
 
-@pytest.mark.parametrize("interpreter", [sys.executable, "Rscript"], ids=["Python", "R"])
-def test_the_scripts_give_what_stands_with_an_empty_cell_and_a_constant_covariate(interpreter, tmp_path):
+@pytest.fixture(params=["py", "R"])
+def run_script(request, tmp_path):
+    interpreter = {"py": sys.executable, "R": "Rscript"}[request.param]
     if not shutil.which(interpreter):
         pytest.skip("R is not installed")
+    return lambda: subprocess.check_output([interpreter, tmp_path / f"headline.{request.param}"], text=True)
+
+
+def test_the_scripts_give_what_stands_with_an_empty_cell_and_a_constant_covariate(run_script, tmp_path):
     protocol = factorial_protocol(
         "a between 2, b between 2, c card 2", covariates=["pre"], secondary=["article-rating"]
     )
     outcomes, cards = Draws(protocol, Crowd(40, ("a",), 2, articles=12, lists=2)).study(np.random.default_rng(2))
     outcomes = outcomes.query("a == 'p' or b == 'p'").assign(pre=3.0)
     write_export(tmp_path, protocol, outcomes, cards)
-    script = tmp_path / ("headline.R" if interpreter == "Rscript" else "headline.py")
-    output = subprocess.check_output([interpreter, script], text=True)
+    output = run_script()
     figures = quoted(findings_in(protocol, outcomes, cards), bootstrap=False)
     standing = [each for each in figures if None not in each.values()]
     assert any("p_holm" in each for each in standing) and missing_from(output, standing) == [], output
+
+
+@pytest.mark.parametrize(
+    ("factors", "plan", "phases_left", "cards_left", "said"),
+    [
+        (
+            "a between 2, b between 3, u within 2",
+            {"phases": 2, "covariates": ["side"], "moderators": ["w"], "mediators": ["m"]},
+            "a == 'q' and b != 'q' and side == 1",
+            None,
+            ["level of a has", "mediation q - p through m cannot be estimated"],
+        ),
+        (
+            "a between 2, u within 2, c card 2, d card 2",
+            {"phases": 2, "secondary": ["article-rating"]},
+            "u == 'p'",
+            "d == 'q'",
+            ["level of u has", "level of d has"],
+        ),
+    ],
+    ids=["between people", "within people and by card"],
+)
+def test_the_scripts_name_a_factor_with_one_level_left_and_give_the_rest(
+    run_script, tmp_path, factors, plan, phases_left, cards_left, said
+):
+    protocol = factorial_protocol(factors, **plan)
+    outcomes, cards = Draws(protocol, Crowd(60 if cards_left else 240, articles=8, lists=2)).study(
+        np.random.default_rng(2)
+    )
+    outcomes, cards = outcomes.query(phases_left), cards.query(cards_left) if cards_left else None
+    write_export(tmp_path, protocol, outcomes, cards)
+    output, findings = run_script(), findings_in(protocol, outcomes, cards)
+    standing = [each for each in quoted(findings, bootstrap=False) if None not in each.values()]
+    assert sum("F" in each for each in standing) >= 3 and missing_from(output, standing) == [], output
+    assert all(words in output for words in said) and "the model cannot" not in output, output
+
+
+def test_the_scripts_read_levels_that_a_spreadsheet_would_take_for_formulas(run_script, collection, tmp_path):
+    stimuli = [{"name": f"s{n}", "text": "Text", "columns": {"tone": "+-"[n % 2]}} for n in range(4)]
+    series = {"kind": "trial-series", "name": "series", "stimuli": stimuli, "items": [likert("y1", "y")]}
+    plan = {"outcome": "scale", "scale": "y", "hypotheses": [{"text": "Tone matters.", "term": "tone"}]}
+    study = make_study(steps=[CONSENT, series, *ENDING], groups=[{"name": "all"}], analysis=plan)
+    cohort = simulate(study, 6, seed=2)
+    writing.export(cohort, Request("csv"), tmp_path / "export.zip")
+    shutil.unpack_archive(tmp_path / "export.zip", tmp_path)
+    figures = list(quoted(analyze(load(cohort)).factorial, bootstrap=False))
+    assert figures[0]["p"] and missing_from(run_script(), figures) == []
