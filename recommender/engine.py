@@ -30,7 +30,18 @@ def checked_options(name: str, options: Mapping[str, Any]) -> Options:
 
 
 class Recommender:
-    """Pass a `graph` to share one between engines; otherwise `window` and `language` make a new one."""
+    """One ranker on one graph. Feed it with `add_article` and `add_click`, which are the graph's.
+
+    Args:
+        name: One of `rankers()`.
+        paths: The meta paths to use, of those that the ranker offers. By default, all of them.
+        graph: A graph to share with other engines. Without it, `window` and `language` make a new one.
+        window: How far back clicks count. By default, all do.
+        language: That of the articles' texts. By default, English.
+        seed: Decides ties, and whatever the ranker draws at random.
+        ranker_options: For an option that is named like one of these arguments.
+        **options: The ranker's options.
+    """
 
     def __init__(
         self,
@@ -44,7 +55,6 @@ class Recommender:
         ranker_options: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
-        """The ranker's options are further keywords, or `ranker_options` if one is named like an argument."""
         options = {**options, **(ranker_options or {})}
         if graph is not None and (window is not None or language is not None):
             raise ValueError("A shared graph has its own window and language: set them on the Graph.")
@@ -52,13 +62,10 @@ class Recommender:
         self.name, self.seed = name, seed
         self.graph = Graph(window, language or "en") if graph is None else graph
         self.ranker = kind(self.graph, chosen_paths(name, kind.paths, paths), checked_options(name, options), seed)
-        self._follow_clicks()
-        self.add_article = self.graph.add_article
-        self.add_click = self.graph.add_click
-
-    def _follow_clicks(self) -> None:
         if type(self.ranker).observe is not Ranker.observe:
             self.graph.subscribe(self.ranker)
+        self.add_article = self.graph.add_article
+        self.add_click = self.graph.add_click
 
     def recommend(self, **query: Any) -> list[Pick]:
         """`rank`, with the fields of a Query as keywords."""
@@ -70,6 +77,21 @@ class Recommender:
 
     def rank_in(self, context: Context) -> list[Pick]:
         """`rank`, for a query that the graph has resolved."""
+        query, scores = context.query, self.ranker.score(context)
+        if not isinstance(scores, Scores):
+            scores = _from_mapping(context, scores)
+        picks: list[Pick] = []
+        for rank, (article, merit) in enumerate(self._ranking(context, scores), 1):
+            if len(picks) < query.n and (name := context.articles.ids[article]) not in query.skip:
+                if isinstance(merit, Reason):
+                    picks.append(Pick(name, 0.0, (merit,), rank))
+                else:
+                    reasons = tuple(scores.reasons(article)) if scores.reasons else ()
+                    picks.append(Pick(name, merit, reasons, rank, self.ranker.rests_on))
+        return picks
+
+    def _ranking(self, context: Context, scores: Scores) -> list[tuple[int, float | Reason]]:
+        """Each article with its score or, if it only fills the list, with the reason for that."""
         query = context.query
         articles, free, n = context.articles, context.eligible.copy(), query.depth
         salt = stable_hash(f"{self.seed}/{query.user}")
@@ -77,9 +99,6 @@ class Recommender:
         def tie_break(some: Indexes) -> NDArray[np.uint64]:
             return shuffled(articles.hashes.take(some), salt)
 
-        scores = self.ranker.score(context)
-        if not isinstance(scores, Scores):
-            scores = _from_mapping(context, scores)
         scored, values = _above_zero(scores)
         # Sums taken in another order differ in their last bits, which must not decide a tie.
         rounded = values.astype(np.float32)
@@ -96,16 +115,7 @@ class Recommender:
         ranking += zip(chosen.tolist(), values.take(places).tolist(), strict=True)
         ranking += fill.by_interest(context, free, n - len(ranking), tie_break)
         ranking += fill.by_popularity_then_recency(context, free, n - len(ranking), tie_break)
-
-        picks: list[Pick] = []
-        for rank, (article, merit) in enumerate(ranking, 1):
-            if len(picks) < query.n and (name := articles.ids[article]) not in query.skip:
-                if isinstance(merit, Reason):
-                    picks.append(Pick(name, 0.0, (merit,), rank))
-                else:
-                    reasons = tuple(scores.reasons(article)) if scores.reasons else ()
-                    picks.append(Pick(name, merit, reasons, rank, self.ranker.rests_on))
-        return picks
+        return ranking
 
 
 def _from_mapping(context: Context, scores: Mapping[Id, float]) -> Scores:

@@ -36,7 +36,7 @@ def by_interest(context: Context, free: Mask, n: int, tie_break: Key, first_by: 
         if (index := articles.index.get(article)) is not None and index not in context.opened
         for category in articles.categories.of[index]
     )
-    turns = []
+    turns = []  # how many of its interest come before it, its tie-break, the article and the interest
     for category in set(query.interests):
         members = articles.categories.members([category])
         queue = best(members[free[members]], n, keys)

@@ -47,16 +47,22 @@ class Query:
 
     user: Id
     session: Id | None = None
+    """The reader's current session. Without it, their latest goes on if its last click is at most 30 minutes old."""
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     n: int = 10
+    """How many articles to return."""
     exclude: Collection[Id] = frozenset()
+    """Articles to leave out of the ranking, besides those that the reader has opened."""
     skip: Collection[Id] = frozenset()
     """Articles that keep their place in the ranking but are not returned, such as those already on screen."""
     among: Mask | None = field(default=None, compare=False)
     """By article index: the only articles to rank."""
     interests: Sequence[str] = ()
+    """Categories that the reader has chosen."""
     published_after: datetime | None = None
+    """Leaves out older articles, but not undated ones."""
     min_readers: int = 1
+    """The fewest readers that a sentence may cite."""
     history: Sequence[tuple[Id | None, Id, datetime]] | None = None
     """The reader's own (session, article, time) clicks, when the graph does not hold them."""
 
@@ -85,12 +91,16 @@ class Query:
 # Not frozen, which would make it four times as slow to create: a list has some fifty.
 @dataclass(slots=True, unsafe_hash=True)
 class Reason:
-    """One piece of evidence. `count` is what a sentence may cite; `contribution` is its share of the score."""
+    """One piece of evidence for a pick."""
 
     path: str
+    """A meta path such as AUA, or another kind of reason such as popular."""
     count: int
+    """The number that a sentence may cite: of readers, of the reader's own articles, or of shared words."""
     contribution: float
+    """Its part of an additive ranker's score, and otherwise 0."""
     article: Id | None = None
+    """The reader's own article that it starts from."""
     category: str | None = None
     location: str | None = None
     reader: Id | None = None
@@ -112,6 +122,8 @@ class ReasonKind:
 
 @dataclass(frozen=True, slots=True)
 class Pick:
+    """One recommended article. Its score is 0 if it only fills the list."""
+
     article: Id
     score: float
     reasons: tuple[Reason, ...] = ()
@@ -128,6 +140,8 @@ class Explanation:
     kind: str
     reasons: tuple[Reason, ...]
     available: tuple[str, ...] = ()
+    """The kinds that there was evidence for."""
     drawn: str = ""
+    """The kind that a random draw asked for. `kind` differs from it if it was not available."""
     probability: float | None = None
     """The probability with which `drawn` was drawn."""

@@ -117,11 +117,13 @@ class Registry(Mapping[str, Info]):
 
 @cache
 def rankers() -> Registry:
+    """What is known of each ranker, by name."""
     return Registry("ranker", Ranker, RANKERS)
 
 
 @cache
 def explainers() -> Registry:
+    """What is known of each explainer, by name."""
     return Registry("explainer", Explainer, EXPLAINERS)
 
 
@@ -153,6 +155,14 @@ def chosen_paths(name: str, offered: tuple[str, ...], paths: Iterable[str] | Non
 def make_explainer(
     name: str, graph: Graph, paths: Iterable[str] | None = None, content_share: float | None = None
 ) -> Explainer:
+    """An explainer for any ranker's lists on this graph.
+
+    Args:
+        name: One of `explainers()`.
+        graph: The graph that the lists come from.
+        paths: The meta paths to cite, of those that the explainer offers. By default, its usual ones.
+        content_share: For `explore`, a fixed share of content explanations. By default it follows the reader's clicks.
+    """
     kind: type[Explainer] = explainers().load(name)
     if content_share is not None and not 0 <= content_share <= 1:
         raise ValueError(f"content_share must be between 0 and 1, not {content_share!r}.")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from recommender import rankers
-from recommender.evaluation.experiment import STRATEGIES, Experiment, Method, Protocol, Settings, plan_experiment
+from recommender.evaluation.experiment import STRATEGIES, Experiment, Method, ProtocolName, Settings, plan_experiment
 from recommender.evaluation.protocols import Prediction, Predictions, slice_of
 from recommender.evaluation.results import Comparison, Evaluation, LogSummary, Row
 from recommender.evaluation.statistics import Estimate, estimate
@@ -21,19 +21,41 @@ def evaluate(
     jobs: int | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Evaluation:
-    """Compare rankers at predicting each session's next click, in `jobs` processes (by default, one a core)."""
+    """Compare rankers at predicting each session's next click.
+
+    Args:
+        log: From `recommender.logs.read_log`.
+        settings: The methods, protocols and sample. By default, every ranker under both protocols.
+        jobs: How many processes to use. By default, one a core. The results do not depend on it.
+        progress: Called with the predictions done and their total.
+    """
     experiment = plan_experiment(log, settings or Settings())
     found = predict_all(experiment, jobs, progress)
-    first, last = (datetime.fromtimestamp(log.times[end], UTC).isoformat(timespec="seconds") for end in (0, -1))
-    counts = len(log), len(set(log.users)), len(set(log.sessions)), len(log.articles)
-    summary = LogSummary(log.name, *counts, first, last, [str(problem) for problem in log.problems])
     comparisons = [_compare(experiment, protocol, predictions) for protocol, predictions in found.items()]
     return Evaluation(
-        summary, experiment.settings, len(experiment.events), experiment.possible_events, comparisons, experiment.notes
+        _summary(log),
+        experiment.settings,
+        len(experiment.events),
+        experiment.possible_events,
+        comparisons,
+        experiment.notes,
     )
 
 
-def _compare(experiment: Experiment, protocol: Protocol, predictions: Predictions) -> Comparison:
+def _summary(log: Log) -> LogSummary:
+    return LogSummary(
+        name=log.name,
+        clicks=len(log),
+        readers=len(set(log.users)),
+        sessions=len(set(log.sessions)),
+        articles=len(log.articles),
+        first_click=datetime.fromtimestamp(log.times[0], UTC).isoformat(timespec="seconds"),
+        last_click=datetime.fromtimestamp(log.times[-1], UTC).isoformat(timespec="seconds"),
+        bad_rows=[str(problem) for problem in log.problems],
+    )
+
+
+def _compare(experiment: Experiment, protocol: ProtocolName, predictions: Predictions) -> Comparison:
     notes = [f"Not run: {name}. {reason}" for name, reason in sorted(predictions.refusals.items())]
     finished = {
         method: [predictions.by_method[method.name][event] for event in experiment.events]
@@ -61,7 +83,7 @@ def _compare(experiment: Experiment, protocol: Protocol, predictions: Prediction
     return Comparison(protocol, description, methods, paths, notes)
 
 
-def _rows(experiment: Experiment, protocol: Protocol, lists: dict[Method, list[Prediction]]) -> list[Row]:
+def _rows(experiment: Experiment, protocol: ProtocolName, lists: dict[Method, list[Prediction]]) -> list[Row]:
     """The methods' metrics, each tested against the best of these methods on that metric."""
     log, cutoffs = experiment.log, sorted(set(experiment.settings.cutoffs))
     readers = np.unique([log.users[event] for event in experiment.events], return_inverse=True)[1]
@@ -84,32 +106,36 @@ def _rows(experiment: Experiment, protocol: Protocol, lists: dict[Method, list[P
         listed = sum(len(prediction.articles) for prediction in lists[method])
         rows.append(
             Row(
-                method.name,
-                f"{info.label} ({', '.join(method.paths)})" if method.paths else info.label,
-                "each click" if protocol == "replay" and not info.offline_only else "each slice",
-                metrics,
-                sum(prediction.filled for prediction in lists[method]) / max(listed, 1),
-                {number: float(hits[slices == number].mean()) for number in np.unique(slices).tolist()},
+                method=method.name,
+                label=f"{info.label} ({', '.join(method.paths)})" if method.paths else info.label,
+                updated="each click" if protocol == "replay" and not info.offline_only else "each slice",
+                metrics=metrics,
+                filled=sum(prediction.filled for prediction in lists[method]) / max(listed, 1),
+                hit_rate_by_slice={
+                    number: float(hits[slices == number].mean()) for number in np.unique(slices).tolist()
+                },
             )
         )
     return rows
 
 
 def _by_event(experiment: Experiment, predictions: list[Prediction]) -> dict[str, Floats]:
+    """Each metric's value for every predicted click. A click that is not on the list has an infinite rank."""
     answers = (experiment.log.clicked[event] for event in experiment.events)
     lists = (prediction.articles for prediction in predictions)
     ranks = np.array([top.index(hit) + 1 if hit in top else np.inf for top, hit in zip(lists, answers, strict=True)])
     values = {}
     for k in experiment.settings.cutoffs:
         hits = (ranks <= k).astype(float)
-        covered = np.array([[0.0, *prediction.explain_coverage[:k]][-1] for prediction in predictions])
-        values[f"hit_rate@{k}"], values[f"explain_coverage@{k}"] = hits, covered
-        values[f"mrr@{k}"], values[f"ndcg@{k}"] = hits / ranks, hits / np.log2(ranks + 1)
+        values[f"hit_rate@{k}"] = hits
+        values[f"mrr@{k}"] = hits / ranks
+        values[f"ndcg@{k}"] = hits / np.log2(ranks + 1)
+        values[f"explain_coverage@{k}"] = np.array([sum(prediction.covered[:k]) for prediction in predictions], float)
     return values
 
 
 def _duration(length: timedelta) -> str:
     hours = length / timedelta(hours=1)
-    return (
-        f"{hours / 24:,.1f} days" if hours > 72 else f"{hours:.1f} hours" if hours > 1 else f"{hours * 60:.1f} minutes"
-    )
+    if hours > 72:
+        return f"{hours / 24:,.1f} days"
+    return f"{hours:.1f} hours" if hours > 1 else f"{hours * 60:.1f} minutes"

@@ -12,8 +12,8 @@ import numpy as np
 from recommender import Graph, Recommender, rankers
 from recommender.logs import Log
 
-Protocol = Literal["replay", "slices"]
-PROTOCOLS: tuple[Protocol, ...] = ("replay", "slices")
+ProtocolName = Literal["replay", "slices"]
+PROTOCOLS: tuple[ProtocolName, ...] = ("replay", "slices")
 STRATEGIES = ("item", "user", "session")
 STRAGGLERS = 0.005
 
@@ -26,7 +26,7 @@ class EvaluationError(ValueError):
 class Settings:
     methods: Sequence[str] = ()
     """Ranker names, each optionally with paths, as in `session:SASA+SCSA`. By default, every ranker."""
-    protocols: Sequence[Protocol] = PROTOCOLS
+    protocols: Sequence[ProtocolName] = PROTOCOLS
     slices: int = 12
     train_slices: int = 2
     window_hours: float | None = None
@@ -102,7 +102,8 @@ def plan_experiment(log: Log, settings: Settings) -> Experiment:
     possible = len(events)
     if 0 < settings.sample < possible:
         events = sorted(random.Random(settings.seed).sample(events, settings.sample))
-    window = timedelta(seconds=(settings.window_hours or 0) * 3600 or length * settings.train_slices)
+    window_seconds = settings.window_hours * 3600 if settings.window_hours else length * settings.train_slices
+    window = timedelta(seconds=window_seconds)
     return Experiment(log, settings, methods, starts, timedelta(seconds=length), window, events, possible, notes)
 
 
@@ -154,13 +155,15 @@ def _methods(log: Log, names: Sequence[str], notes: list[str]) -> list[Method]:
         else:
             methods[method.name] = method
     # A path's second letter is what it passes through.
-    absent = {"C"} if not any(article.category for article in log.articles.values()) else set()
-    absent |= {"L"} if not any(article.locations for article in log.articles.values()) else set()
+    absent = {}
+    if not any(article.category for article in log.articles.values()):
+        absent["C"] = "categories"
+    if not any(article.locations for article in log.articles.values()):
+        absent["L"] = "locations"
     for strategy in filter(methods.__contains__, STRATEGIES):
         for path in rankers()[strategy].paths:
             if path[1] not in absent:
                 methods.setdefault(f"{strategy}:{path}", Method(strategy, (path,), compared=False))
     if absent:
-        lacking = " or ".join(word for letter, word in (("C", "categories"), ("L", "locations")) if letter in absent)
-        notes.append(f"The log has no {lacking}, so the paths through them have no evidence.")
+        notes.append(f"The log has no {' or '.join(absent.values())}, so the paths through them have no evidence.")
     return list(methods.values())

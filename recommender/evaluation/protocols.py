@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import accumulate
 from typing import NamedTuple
 
 from recommender import Graph, Query, TooLarge, make_explainer
@@ -16,8 +15,8 @@ from recommender.logs import Log
 
 class Prediction(NamedTuple):
     articles: list[str]
-    explain_coverage: list[float]
-    """Of the first one, two, … articles."""
+    covered: list[float]
+    """For each article, the share of the reader's evidence that its explanation cites."""
     filled: int
     """How many of the articles only fill the list, because the method had no evidence."""
 
@@ -68,7 +67,7 @@ class Panel:
                 continue
             covered = evidence.covered(picks, self._explainer.explain(query, picks))
             self.predictions.by_method.setdefault(name, {})[event] = Prediction(
-                [pick.article for pick in picks], list(accumulate(covered)), sum(map(is_fill, picks))
+                [pick.article for pick in picks], covered, sum(map(is_fill, picks))
             )
 
 
@@ -104,8 +103,10 @@ def one_slice(
             clicks[log.users[index]].append(index)
     for event in events:
         panel.publish(published, event)
-        published, own = event, clicks[log.users[event]]
-        old, recent = own[: bisect_left(own, start)], own[bisect_left(own, start) : bisect_left(own, event)]
+        published = event
+        own = clicks[log.users[event]]
+        first_recent = bisect_left(own, start)
+        old, recent = own[:first_recent], own[first_recent : bisect_left(own, event)]
         query = Query(
             user=log.users[event],
             session=log.sessions[event],

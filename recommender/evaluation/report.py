@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from recommender.evaluation.results import Comparison, Evaluation, Row
-from recommender.evaluation.tables import LEGEND, TITLES, Grid, grids, heading, introduction, path_name
+from recommender.evaluation.tables import LEGEND, TITLES, TextTable, heading, introduction, path_name, text_tables
 
 COLOURS = ["#14394d", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#857f72"]
 Figure = dict[str, Any]
@@ -30,7 +30,7 @@ def _section(comparison: Comparison, cutoffs: Sequence[int]) -> str:
     from plotly.io import to_html
 
     title, config = TITLES[comparison.protocol], {"displayModeBar": False, "responsive": True}
-    tables = "".join(_table(grid, title) for grid in grids(comparison, cutoffs))
+    tables = "".join(_table(table, title) for table in text_tables(comparison, cutoffs))
     charts = "".join(
         f"<figure><figcaption>{escape(caption)}</figcaption>"
         f"{to_html(figure, config, include_plotlyjs=False, full_html=False, div_id=f'{comparison.protocol}-{number}')}"
@@ -45,15 +45,15 @@ def _paragraphs(texts: Sequence[str]) -> str:
     return "".join(f"<p>{escape(text)}</p>" for text in texts)
 
 
-def _table(grid: Grid, section: str) -> str:
-    header = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in grid.header)
+def _table(table: TextTable, section: str) -> str:
+    header = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in table.header)
     rows = "".join(
         f'<tr><th scope="row">{escape(name)}</th>{"".join(f"<td>{escape(cell)}</td>" for cell in cells)}</tr>'
-        for name, *cells in grid.rows
+        for name, *cells in table.rows
     )
     return (
-        f'<div class="scroll" role="region" tabindex="0" aria-label="{section}: {grid.title}"><table>'
-        f"<caption>{grid.title}</caption><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"
+        f'<div class="scroll" role="region" tabindex="0" aria-label="{section}: {table.title}"><table>'
+        f"<caption>{table.title}</caption><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
 
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from recommender.evaluation.experiment import Protocol, Settings
+from recommender.evaluation.experiment import ProtocolName, Settings
 from recommender.evaluation.statistics import Estimate
 
 
@@ -22,7 +22,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Comparison:
-    protocol: Protocol
+    protocol: ProtocolName
     description: str
     methods: list[Row]
     """The paper's Table 5, best first."""

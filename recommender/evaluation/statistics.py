@@ -20,7 +20,10 @@ class Estimate:
 
 
 def estimate(values: Floats, best: Floats | None, readers: Indexes, scale: float = 1.0) -> Estimate:
-    """`values` lie between 0 and 1, and `readers` numbers the reader of each from 0."""
+    """The mean of `values`, times `scale`, tested against the `best` method's values on the same clicks.
+
+    The values lie between 0 and 1, and `readers` numbers the reader of each from 0.
+    """
     mean, freedom = float(values.mean()), int(readers.max())
     if not freedom:
         return Estimate(mean * scale)
@@ -35,5 +38,7 @@ def estimate(values: Floats, best: Floats | None, readers: Indexes, scale: float
 
 
 def _standard_error(values: Floats, readers: Indexes) -> float:
-    sums = np.bincount(readers, values - values.mean())
-    return math.sqrt(len(sums) / (len(sums) - 1) * float(sums @ sums)) / len(values)
+    """Cluster-robust, with the usual correction for few clusters."""
+    residual_sums = np.bincount(readers, values - values.mean())
+    correction = len(residual_sums) / (len(residual_sums) - 1)
+    return math.sqrt(correction * float(residual_sums @ residual_sums)) / len(values)

@@ -27,7 +27,7 @@ WIDTH = 120
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -63,7 +63,7 @@ def bad_row_lines(bad_rows: Sequence[str]) -> list[str]:
     return lines
 
 
-def grids(comparison: Comparison, cutoffs: Sequence[int]) -> Iterator[Grid]:
+def text_tables(comparison: Comparison, cutoffs: Sequence[int]) -> Iterator[TextTable]:
     short, long = min(cutoffs), max(cutoffs)
     main = f"hit_rate@{long}"
     metrics = [f"precision@{short}", *(f"hit_rate@{k}" for k in sorted(set(cutoffs)) if k != long)]
@@ -77,10 +77,10 @@ def grids(comparison: Comparison, cutoffs: Sequence[int]) -> Iterator[Grid]:
         return [name, _value(lead), interval, p, *(_value(row.metrics[m]) for m in metrics), f"{row.filled:.0%}"]
 
     if comparison.methods:
-        yield Grid("Methods", ["Method", *header], [cells(row.method, row) for row in comparison.methods])
+        yield TextTable("Methods", ["Method", *header], [cells(row.method, row) for row in comparison.methods])
     if comparison.paths:
         rows = [cells(path_name(row), row) for rows in comparison.paths.values() for row in rows]
-        yield Grid("xPathSim by strategy and meta path", ["Paths", *header], rows)
+        yield TextTable("xPathSim by strategy and meta path", ["Paths", *header], rows)
 
 
 def path_name(row: Row) -> str:
@@ -96,7 +96,7 @@ def as_text(evaluation: Evaluation) -> str:
     blocks = [_wrapped(introduction(evaluation))]
     for comparison in evaluation.comparisons:
         blocks.append(_wrapped([TITLES[comparison.protocol].upper(), comparison.description, *comparison.notes]))
-        blocks += [_aligned(grid) for grid in grids(comparison, evaluation.settings.cutoffs)]
+        blocks += [_aligned(table) for table in text_tables(comparison, evaluation.settings.cutoffs)]
     return "\n\n".join([*blocks, _wrapped([LEGEND])])
 
 
@@ -104,10 +104,10 @@ def _wrapped(paragraphs: Sequence[str]) -> str:
     return "\n".join(textwrap.fill(text, WIDTH, break_on_hyphens=False) for text in paragraphs)
 
 
-def _aligned(grid: Grid) -> str:
-    widths = [max(map(len, column)) for column in zip(grid.header, *grid.rows, strict=True)]
+def _aligned(table: TextTable) -> str:
+    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     lines = [
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in [grid.header, ["-" * width for width in widths], *grid.rows]
+        for name, *cells in [table.header, ["-" * width for width in widths], *table.rows]
     ]
-    return "\n".join([grid.title, *lines])
+    return "\n".join([table.title, *lines])

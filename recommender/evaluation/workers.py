@@ -9,7 +9,7 @@ from itertools import count, groupby
 from typing import Any
 
 from recommender import rankers
-from recommender.evaluation.experiment import Experiment, Method, Protocol
+from recommender.evaluation.experiment import Experiment, Method, ProtocolName
 from recommender.evaluation.protocols import Predictions, one_slice, replay, slice_of
 
 Progress = Callable[[int, int], None]
@@ -20,7 +20,7 @@ _worker: dict[str, Any] = {}
 
 @dataclass(frozen=True)
 class Task:
-    protocol: Protocol
+    protocol: ProtocolName
     methods: list[Method]
     events: list[int]
 
@@ -28,9 +28,10 @@ class Task:
         return (replay if self.protocol == "replay" else one_slice)(experiment, self.methods, self.events, step)
 
 
-def predict_all(experiment: Experiment, jobs: int | None, progress: Progress) -> dict[Protocol, Predictions]:
+def predict_all(experiment: Experiment, jobs: int | None, progress: Progress) -> dict[ProtocolName, Predictions]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    jobs = max(1, min(jobs or min(cores, len(experiment.events) // EVENTS_PER_PROCESS), len(experiment.events)))
+    worth_starting = min(cores, len(experiment.events) // EVENTS_PER_PROCESS)
+    jobs = max(1, min(jobs or worth_starting, len(experiment.events)))
     batch = [method for method in experiment.methods if rankers()[method.ranker].offline_only]
     tasks = _tasks(experiment, batch, jobs)
     total, done = sum(len(task.events) for task in tasks), count(1)

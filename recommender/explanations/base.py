@@ -79,7 +79,16 @@ class Explainer:
         slots_total: int = 10,
         kinds_on_screen: Sequence[str] = (),
     ) -> list[Explanation]:
-        """One explanation for each pick. `kinds_on_screen` are those of the cards that stay beside the picks."""
+        """One explanation for each pick. The last four arguments matter only to an explainer that mixes kinds.
+
+        Args:
+            query: The one that the picks answer.
+            picks: From any ranker on the same graph.
+            rng: The source of any random draw.
+            clicks_by_kind: How often the reader has opened a card with each kind of explanation.
+            slots_total: The length of the whole list, of which the picks may be a part.
+            kinds_on_screen: Those of the cards that stay beside the picks.
+        """
         context = self.graph.context(query)
         return [with_steering(pick, self.explain_pick(context, without_steering(pick))) for pick in picks]
 

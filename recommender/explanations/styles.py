@@ -52,8 +52,8 @@ class Hybrid(Explainer):
             return filler_explanation(pick, context.query)
         if any(reason.contribution for reason in pick.reasons):
             reasons = pick.reasons
-        else:
-            reasons = self.citable_reasons(context, pick) or tuple(r for r in pick.reasons if citable(r, context.query))
+        elif not (reasons := self.citable_reasons(context, pick)):
+            reasons = tuple(reason for reason in pick.reasons if citable(reason, context.query))
         return Explanation(self.kind, reasons, (self.kind,)) if reasons else Explanation("", ())
 
 

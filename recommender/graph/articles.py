@@ -26,7 +26,9 @@ class Labels:
         self.of: list[tuple[str, ...]] = []
         self._members: dict[str, array[int]] = {}
         self.number: dict[str, int] = {}
-        self._starts, self._lengths, self._numbers = (np.zeros(64, dtype=np.intp) for _ in range(3))
+        self._starts = np.zeros(64, dtype=np.intp)
+        self._lengths = np.zeros(64, dtype=np.intp)
+        self._numbers = np.zeros(64, dtype=np.intp)
         self._used = 0
         self._distinct: dict[tuple[str, ...], tuple[str, ...]] = {}
 
@@ -63,7 +65,7 @@ class Labels:
         return sums(self.members(weights), each, len(self.of))
 
     def table(self) -> tuple[Indexes, Indexes, Indexes]:
-        """By article, the start and length of its run in the third array, which numbers its sorted labels from 0."""
+        """Starts and lengths by article, and the label numbers that they point into: a sparse matrix by rows."""
         return self._starts[: len(self.of)], self._lengths[: len(self.of)], self._numbers[: self._used]
 
     def edges(self) -> tuple[Indexes, Indexes]:

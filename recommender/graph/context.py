@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from recommender.graph.articles import UNDATED, Articles
-from recommender.graph.log import SESSION_GAP, Log
+from recommender.graph.log import SESSION_GAP, ClickColumns
 from recommender.graph.window import Window
 from recommender.records import Mask, Query, seconds
 
@@ -24,7 +24,9 @@ def distinct(articles: Iterable[int]) -> tuple[int, ...]:
 class Context:
     """Articles are indexes into `articles`, and sequences of them run from the oldest click to the newest."""
 
-    def __init__(self, articles: Articles, log: Log, span: float, query: Query, pool: Mask | None = None) -> None:
+    def __init__(
+        self, articles: Articles, log: ClickColumns, span: float, query: Query, pool: Mask | None = None
+    ) -> None:
         self.articles, self.query, self._pool = articles, query, pool
         self.now = query.now.timestamp()
         cutoff = max(self.now, log.latest) - span if span < math.inf else -math.inf
@@ -34,8 +36,6 @@ class Context:
         self.session_node = 0
         """The node of `latest_session`, or 0."""
         self._shared: dict[Hashable, Any] = {}
-        self.clicks: list[tuple[Hashable, int, float]]
-        """The reader's (session, article, time) clicks inside the window."""
         held = np.array(log.readers.clicks[self.reader], dtype=np.intp) - log.base
         held_articles = log.article[held].tolist()
         self.opened = {*held_articles, *log.archive.opened(query.user)}
@@ -46,7 +46,8 @@ class Context:
         else:
             clicks = self._given_clicks()
             self.opened.update(article for _, article, _ in clicks)
-        self.clicks = [click for click in clicks if click[2] >= cutoff]
+        self.clicks = [(session, article, time) for session, article, time in clicks if time >= cutoff]
+        """The reader's (session, article, time) clicks inside the window."""
         self.history = distinct(article for _, article, _ in self.clicks)
         self.session: tuple[int, ...] = ()
         """The articles of the current session; empty at the start of a visit."""
@@ -56,20 +57,25 @@ class Context:
             self._find_session(log)
 
     def _given_clicks(self) -> list[tuple[Hashable, int, float]]:
-        user, clicks = self.query.user, list[tuple[Hashable, int, float]]()
+        user = self.query.user
+        clicks: list[tuple[Hashable, int, float]] = []
+        session: Hashable = None
+        previous_time = -math.inf
         given = [
             (name, article, seconds(time, "A time in history")) for name, article, time in self.query.history or ()
         ]
         for name, article, time in sorted(given, key=lambda click: click[2]):
             if article not in self.articles.index:
                 continue
-            session: Hashable = (user, name)
-            if name is None:
-                session = clicks[-1][0] if clicks and time - clicks[-1][2] <= SESSION_GAP else (user, time, "unnamed")
+            if name is not None:
+                session = user, name
+            elif time - previous_time > SESSION_GAP:
+                session = user, time, "unnamed"
             clicks.append((session, self.articles.index[article], time))
+            previous_time = time
         return clicks
 
-    def _find_session(self, log: Log) -> None:
+    def _find_session(self, log: ClickColumns) -> None:
         latest, _, time = self.clicks[-1]
         current = self.query.session is None and self.now - time <= SESSION_GAP
         named = (self.query.user, self.query.session)

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from recommender.graph.articles import NO_COLUMNS, UNDATED, Articles
 from recommender.graph.context import Context
-from recommender.graph.log import Log
+from recommender.graph.log import ClickColumns
 from recommender.graph.similarity import Weighting
 from recommender.records import Click, Id, Mask, Query, checked_id, seconds
 
@@ -26,7 +26,14 @@ def _checked_keywords(keywords: Mapping[str, int]) -> dict[str, float]:
 
 
 class Graph:
-    """Articles, and the clicks inside a sliding window. Threads that share a graph must hold a lock around it."""
+    """Articles, and the clicks inside a sliding window. Threads that share a graph must hold a lock around it.
+
+    Args:
+        window: How far back clicks count. By default, all do.
+        language: That of the articles' texts, for stop words and stems.
+        similarity: How words are weighted when articles are compared.
+        articles: Another graph's, to hold one copy of them. They bring their own language and similarity.
+    """
 
     def __init__(
         self,
@@ -36,14 +43,13 @@ class Graph:
         *,
         articles: Articles | None = None,
     ) -> None:
-        """Graphs that are given the same `articles` hold one copy of them, with its language and similarity."""
         if window is not None and (not isinstance(window, timedelta) or window <= timedelta(0)):
             raise ValueError(f"window must be a positive timedelta, or None for all clicks, not {window!r}.")
         self.window = window
         self.articles = Articles(language, similarity) if articles is None else articles
         self.pool: Mask | None = None
         """By article index: the only ones that this graph may recommend."""
-        self.log = Log()
+        self.log = ClickColumns()
         self._span = math.inf if window is None else window.total_seconds()
         self._observers: list[weakref.ref[Observer]] = []
         self._context: Context | None = None
@@ -66,7 +72,18 @@ class Graph:
         recommendable: bool = True,
         columns: Mapping[str, str] | None = None,
     ) -> None:
-        """Add an article, or describe anew one that is there. `keywords`, if given, stand in for the text."""
+        """Add an article, or describe anew one that is there.
+
+        Args:
+            id: Your own name for it, which picks and reasons hand back.
+            category: Its one section or topic.
+            locations: The places that it is about.
+            text: Plain text or HTML, from which its words are counted.
+            keywords: Words with their counts, which stand in for the text.
+            published: A time with a zone. An undated article is never called fresh.
+            recommendable: If not, it is never picked, but clicks on it still count.
+            columns: Further fields, for plug-ins.
+        """
         if isinstance(locations, str):
             raise ValueError(f"locations must be a list, such as [{locations!r}].")
         if keywords is None and not isinstance(text, str):
@@ -85,7 +102,14 @@ class Graph:
         self._drop_context()
 
     def add_click(self, *, user: Id, session: Id | None = None, article: Id, time: datetime) -> None:
-        """Add a click. An unknown article is added bare; unnamed sessions are cut at gaps of over 30 minutes."""
+        """Add a click, in any order of time.
+
+        Args:
+            user: The reader.
+            session: Its name among this reader's sessions. Without it, they are cut at gaps of over 30 minutes.
+            article: One that is unknown is added with no description.
+            time: A time with a zone.
+        """
         user, moment, log = checked_id(user, "user"), seconds(time, "time"), self.log
         key = log.session_at(user, moment) if session is None else (user, checked_id(session, "session"))
         index = self.articles.index.get(article := checked_id(article, "article"))
@@ -110,6 +134,7 @@ class Graph:
         self._observers = [*(known for known in self._observers if known() is not None), weakref.ref(observer)]
 
     def context(self, query: Query) -> Context:
+        """The query resolved against the graph. The latest is kept, so that ranker and explainer share their work."""
         # Another graph may have changed the articles. Masks are told apart by identity: the context keeps them alive.
         key = query, id(query.among), id(self.pool), len(self.articles), self.articles.revision
         if self._context is None or self._context_key != key:

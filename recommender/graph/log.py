@@ -66,7 +66,7 @@ class Nodes:
         self.hashes[node] = stable_hash(key)
         return node
 
-    def attach(self, log: "Log", node: int, article: int, position: int, time: float) -> int:
+    def attach(self, log: "ClickColumns", node: int, article: int, position: int, time: float) -> int:
         """Add the click as a new edge, and return its place among the node's clicks."""
         clicks, row = self.clicks[node], position - log.base
         place = log.place(clicks, time)
@@ -80,8 +80,11 @@ class Nodes:
         self.degree[article] += 1.0
         return place
 
-    def register(self, log: "Log", article: int, position: int) -> int:
-        """Of this edge and one registered for the same node and article, keep the later. Return the one registered."""
+    def register(self, log: "ClickColumns", article: int, position: int) -> int:
+        """A node has one edge to an article, at its latest click on it.
+
+        Returns the position that held the edge until now, or `position` itself if there was none.
+        """
         node = self.node.item(position - log.base)
         pair = _pair(node, article)
         earlier = self._edges.setdefault(pair, position)
@@ -106,7 +109,7 @@ class Nodes:
             self._unused.append(node)
 
 
-class Log:
+class ClickColumns:
     def __init__(self) -> None:
         self.base = self.head = self.end = 0
         """Positions: of row 0, of the oldest click held, and after the last."""

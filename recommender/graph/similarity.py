@@ -16,8 +16,7 @@ Weighting = Literal["rarity", "counts"]
 """`counts` is the ExplORe paper's measure: the plain counts of each article's ten keywords."""
 
 # Above these cosines, two articles, or two readers' articles, are called similar.
-LEAST_ARTICLE_COSINE = {"rarity": 0.08, "counts": 0.1}
-LEAST_READER_COSINE = {"rarity": 0.08, "counts": 0.1}
+LEAST_COSINE = {"rarity": 0.08, "counts": 0.1}
 TERM = np.dtype([("stem", np.int32), ("word", np.int32), ("count", np.float32)])
 
 
@@ -36,7 +35,7 @@ class Vectors:
             weights = np.log1p(weights) * inverse_frequency
         self.norms = np.sqrt(np.bincount(self._article_of_term(), weights**2, len(bags)))
         self.weights: Floats = weights / self.norms.repeat(self.lengths)
-        """Each article's are a unit vector."""
+        """By term. Those of one article make a unit vector."""
 
     def of(self, article: int) -> tuple[NDArray[np.int32], Floats]:
         """Its stems and their weights."""
@@ -82,12 +81,9 @@ class Vectors:
 
 class Similarity:
     def __init__(self, language: str, weighting: Weighting, keywords: Keywords) -> None:
-        if weighting not in LEAST_ARTICLE_COSINE:
+        if weighting not in LEAST_COSINE:
             raise ValueError(f"similarity must be 'rarity' or 'counts', not {weighting!r}.")
-        self.least_for_articles, self.least_for_readers = (
-            LEAST_ARTICLE_COSINE[weighting],
-            LEAST_READER_COSINE[weighting],
-        )
+        self.least_for_articles = self.least_for_readers = LEAST_COSINE[weighting]
         self._language, self._weighting, self._keywords = language, weighting, keywords
         self._stems, self._words = Vocabulary(), Vocabulary()
         self._bags: list[bytes] = []

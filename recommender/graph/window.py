@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from recommender.graph.arrays import count_distinct, sums
 from recommender.graph.audiences import NEXT_ARTICLE, POSITION, READER, READER_EDGE, SESSION
-from recommender.graph.log import Log, Nodes
+from recommender.graph.log import ClickColumns, Nodes
 from recommender.records import Floats, Indexes, Mask
 
 
 class Window:
     """Columns by row, where row 0 is the click at position `start`."""
 
-    def __init__(self, log: Log, cutoff: float, article_count: int) -> None:
+    def __init__(self, log: ClickColumns, cutoff: float, article_count: int) -> None:
         self.log, self.cutoff, self.article_count = log, cutoff, article_count
         head, end = log.head - log.base, log.end - log.base
         first = head + int(log.clock[head:end].searchsorted(cutoff))
@@ -167,7 +167,7 @@ class Links:
         return sums(self.nodes_of(articles), 1.0, self.slots)
 
     def to_articles(self, by_node: NDArray[Any], rows: slice | Indexes = slice(None)) -> Floats:
-        """By article: the sum of its nodes' values. These must be 0 for node 0, and outside the rows."""
+        """By article: the sum of its nodes' values. Node 0 must have 0, as must any with a click outside `rows`."""
         edges, articles, count = self.edge[rows], self.article[rows], self._window.article_count
         if by_node.dtype == bool and np.count_nonzero(by_node) < self.slots // 4:
             return sums(articles.compress(by_node.take(edges)), 1.0, count)

@@ -1,5 +1,6 @@
 """A click log in time order, and the collector that the readers fill."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -64,7 +65,9 @@ class Collector:
 
     def finish(self, name: str) -> Log:
         order = np.argsort(self.times, kind="stable").tolist()
-        users, named, clicked = ([column[i] for i in order] for column in (self.users, self.sessions, self.clicked))
+        users = [self.users[i] for i in order]
+        named = [self.sessions[i] for i in order]
+        clicked = [self.clicked[i] for i in order]
         times = [self.times[i] for i in order]
         articles = {article: self.articles.get(article, LogArticle()) for article in dict.fromkeys(clicked)}
         sessions, notes = _sessions(users, named, times), list(dict.fromkeys(self.notes))
@@ -77,8 +80,8 @@ def _sessions(users: list[str], named: list[str], times: list[float]) -> list[st
     sessions = []
     for index, (user, session, time) in enumerate(zip(users, named, times, strict=True)):
         if not session:
-            before = latest.get(user)
-            session = before[1] if before and time - before[0] <= SESSION_GAP else f"~{index}"
+            last_time, last_session = latest.get(user, (-math.inf, ""))
+            session = last_session if time - last_time <= SESSION_GAP else f"~{index}"
             latest[user] = time, session
         elif owners.setdefault(session, user) != user:  # Many logs number each user's sessions from 1.
             session = f"{session}~{user}"

@@ -58,7 +58,8 @@ class Neighbours:
         else:
             instances = self.links.to_nodes(self.labels.spread(self.features))
         instances[self.node] = 0
-        total = instances.sum() + sum(count * count for count in self.features.values())
+        to_itself = sum(count * count for count in self.features.values())
+        total = instances.sum() + to_itself
         return instances / total if total else instances
 
     @cached_property
@@ -76,9 +77,8 @@ class Neighbours:
             return None
         common = self._common_feature(article)
         if self.labels is None:
-            return Reason(
-                self.path, count, contribution, None if common is None else self._context.articles.ids[common]
-            )
+            anchor = None if common is None else self._context.articles.ids[common]
+            return Reason(self.path, count, contribution, anchor)
         category, location = (common, None) if self.path[1] == "C" else (None, common)
         return Reason(self.path, count, contribution, None, category, location)
 
@@ -100,5 +100,6 @@ class Neighbours:
                 self._peeked[node] = set(self._features_of(self.links.articles_of(node)))
             if not (candidates := [feature for feature in candidates if feature in self._peeked[node]]):
                 return None
-        certain = len(nodes) == 1 or len(nodes) < len(peeks)
-        return next((feature for feature in candidates if certain or self._having((feature,)).take(nodes).all()), None)
+        if len(nodes) == 1 or len(nodes) < len(peeks):  # every node has been looked at
+            return candidates[0]
+        return next((feature for feature in candidates if self._having((feature,)).take(nodes).all()), None)

@@ -9,6 +9,8 @@ from recommender.ordering import shuffled, stable_hash
 from recommender.rankers.base import Options, Ranker, Scores
 from recommender.records import Reason
 
+FLOAT_BITS = 53  # as many as a float holds exactly
+
 
 class Random(Ranker):
     """A seeded order of all articles, drawn anew for each reader, session and click."""
@@ -20,7 +22,8 @@ class Random(Ranker):
     def score(self, context: Context) -> Scores:
         salt = stable_hash(f"random/{self.seed}/{context.query.user}/{context.query.session}/{len(context.opened)}")
         keys = shuffled(context.articles.hashes[: len(context.articles)], salt)
-        return Scores(((keys >> np.uint64(11)) + 1.0) / 2**53)
+        top_bits = keys >> np.uint64(64 - FLOAT_BITS)
+        return Scores((top_bits + 1.0) / 2**FLOAT_BITS)
 
 
 class Newest(Ranker):

@@ -37,12 +37,16 @@ class CatTPM(Ranker):
         trend = recent_clicks / recent_clicks.sum()
         usual = np.bincount(category, readers.degree, count) / readers.degree.sum()
         own = np.bincount(category[list(context.history)], minlength=count)
-        interest = trend * (np.divide(own, usual, out=np.zeros(count), where=usual > 0) + options.smoothing)
+        taste = np.divide(own, usual, out=np.zeros(count), where=usual > 0) + options.smoothing
+        interest = trend * taste
         chance = interest / interest.sum()
         if context.latest_session:
             alike = category == category[context.latest_session[-1]]
             rows = alike.take(window.article).nonzero()[0]
-            after = window.article[window.following(rows[window.time[rows] >= window.cutoff])]
-            moves = np.bincount(category[after], minlength=count) + options.smoothing * trend
-            chance += options.transition_weight * (moves / moves.sum() - chance)
-        return Scores(trending * (chance / np.maximum(recent_clicks, 1))[category])
+            rows = rows[window.time[rows] >= window.cutoff]
+            read_next = window.article[window.following(rows)]
+            transitions = np.bincount(category[read_next], minlength=count) + options.smoothing * trend
+            transition_chance = transitions / transitions.sum()
+            chance += options.transition_weight * (transition_chance - chance)
+        chance_per_click = chance / np.maximum(recent_clicks, 1)
+        return Scores(trending * chance_per_click[category])

@@ -38,7 +38,8 @@ def nearest_by_cosine(
 ) -> tuple[Indexes, Floats]:
     overlap = links.overlap(articles)
     nodes = most_recent(links, candidates(links, overlap, own_node), sample)
-    return nearest(links, nodes, np.sqrt(overlap[nodes] ** 2 / (links.size[nodes] * len(articles))), k)
+    cosines = np.sqrt(overlap[nodes] ** 2 / (links.size[nodes] * len(articles)))  # one root, so that equal ones tie
+    return nearest(links, nodes, cosines, k)
 
 
 def nearest_readers(context: Context, k: int) -> tuple[Indexes, Floats]:

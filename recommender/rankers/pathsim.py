@@ -28,7 +28,9 @@ class PathSim(Ranker):
 
     def score(self, context: Context) -> Scores:
         readers, values = context.window.readers.degree, np.zeros(len(context.articles))
+        is_outside_graph = context.query.history is not None and not context.reader
         for anchor in self.options.articles(context):
-            own = readers[anchor] + (context.query.history is not None and not context.reader)
-            values += 2 * from_articles(context, "AUA", (anchor,)).votes / np.maximum(own + readers, 1)
+            anchor_readers = readers[anchor] + 1 if is_outside_graph else readers[anchor]
+            readers_of_both = from_articles(context, "AUA", (anchor,)).votes
+            values += 2 * readers_of_both / np.maximum(anchor_readers + readers, 1)
         return Scores(values)

@@ -4,7 +4,9 @@ import numpy as np
 from pydantic import Field
 
 from recommender.graph import Context
+from recommender.graph.articles import Articles
 from recommender.rankers.base import Options, Ranker, Scores
+from recommender.records import Indexes
 
 
 class WalkOptions(Options):
@@ -31,9 +33,7 @@ class RandomWalk(Ranker):
         reader_of = np.zeros(sessions.slots, dtype=np.intp)
         reader_of[sessions.node] = window.readers.node
         reader_of[sessions.size == 0] = 0
-        labelled = context.articles.categories.edges(), context.articles.locations.edges()
-        article = np.concatenate([labelled[0][0], labelled[1][0]])
-        label = np.concatenate([labelled[0][1], labelled[1][1] + len(context.articles.categories.number)])
+        article, label = _label_edges(context.articles)
         article_degree = np.maximum(sessions.degree + np.bincount(article, minlength=count), 1)
         label_degree = np.maximum(np.bincount(label), 1)
         reader_degree = np.maximum(np.bincount(reader_of), 1)
@@ -44,9 +44,18 @@ class RandomWalk(Ranker):
         for step in range(3, self.options.steps + 1, 2):
             from_article = at_article / article_degree
             at_session = sessions.to_nodes(from_article) + (at_reader / reader_degree)[reader_of]
-            from_session = at_session / (sessions.size + 1)
+            from_session = at_session / (sessions.size + 1)  # its articles and its reader
             from_label = np.bincount(label, from_article[article]) / label_degree
             at_article = sessions.to_articles(from_session) + np.bincount(article, from_label[label], count)
             at_reader = np.bincount(reader_of, from_session).astype(float)
-            visits += self.options.restart * (1 - self.options.restart) ** step * at_article
+            ends_here = self.options.restart * (1 - self.options.restart) ** step
+            visits += ends_here * at_article
         return Scores(visits)
+
+
+def _label_edges(articles: Articles) -> tuple[Indexes, Indexes]:
+    """The article and the label of each edge. Places are numbered after the categories."""
+    with_category, category = articles.categories.edges()
+    with_place, place = articles.locations.edges()
+    first_place = len(articles.categories.number)
+    return np.concatenate([with_category, with_place]), np.concatenate([category, first_place + place])

@@ -22,7 +22,7 @@ class SimRankOptions(AnchorOptions):
 
 
 class Iteration:
-    """One update. The readers' similarities are substituted out, so nothing is of reader by reader."""
+    """One update. The readers' similarities are substituted out, so no reader-by-reader matrix is made."""
 
     def __init__(self, to_articles: Any, to_readers: Any, decay: float, reader_to_article: Floats) -> None:
         """`reader_to_article` is the mean similarity, before this update, of a reader's articles to each article."""
@@ -73,7 +73,7 @@ class SimRank(Ranker):
         return Scores(self._iteration.similarity(anchors.nonzero()[0]).sum(axis=1), articles=clicked)
 
     def _last_iteration(self, context: Context, clicked: Indexes) -> Iteration:
-        """Those before it need every pair of articles, but it needs only the anchors'."""
+        """The earlier iterations are worked out for all articles. The last is left to be asked for the anchors."""
         from scipy import sparse
 
         links = context.window.readers

@@ -67,7 +67,9 @@ class Wanted:
 
     def missing(self, positions: Mapping[str, int]) -> list[str]:
         needed = dict.fromkeys([*(column for column, name in self.chosen.items() if name), *self.required])
-        return [column for column in needed or (() if positions else self.synonyms) if column not in positions]
+        if not needed and not positions:  # nothing is required, but a table must have some wanted column
+            return list(self.synonyms)
+        return [column for column in needed if column not in positions]
 
     def numbered(self) -> set[str]:
         return {column for column, name in self.chosen.items() if name.isdecimal()}
@@ -100,7 +102,9 @@ def best_fit(grid: Grid, wanted: Wanted, header_row: int | None) -> Fit | None:
     """Of equal ones, the first."""
 
     def fit(line: int | None, cells: Sequence[str]) -> Fit:
-        header = [""] * _has_row_names(grid, line) + [cell.strip() for cell in cells]
+        header = [cell.strip() for cell in cells]
+        if _has_row_names(grid, line):
+            header.insert(0, "")
         positions = wanted.positions(header)
         return Fit(grid, line, header, positions, wanted.missing(positions))
 

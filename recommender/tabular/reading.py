@@ -9,7 +9,8 @@ from typing import IO
 from recommender.tabular.delimited import delimited_grids
 from recommender.tabular.encodings import decode_text, encoding_of
 from recommender.tabular.headers import Fit, Synonyms, Wanted, best_fit, is_blank
-from recommender.tabular.records import JSON_ENDINGS, JSON_START, json_grids, parquet_grid
+from recommender.tabular.json_tables import JSON_ENDINGS, JSON_START, json_grids
+from recommender.tabular.parquet import parquet_grid
 from recommender.tabular.table import AUTOMATIC, NO_HEADER, Grid, InputTable, Layout, Outline, Problem, Row, TableError
 from recommender.tabular.workbooks import SIGNATURES, workbook_grids
 
@@ -35,7 +36,8 @@ def parse_table(
     `most_rows` is refused.
     """
     wanted = Wanted(synonyms, required, layout.columns)
-    table = next(_parts(io.BytesIO(data), file, wanted, layout, others, most_rows and most_rows + 1))
+    enough_to_refuse = most_rows + 1 if most_rows else None
+    table = next(_parts(io.BytesIO(data), file, wanted, layout, others, enough_to_refuse))
     if most_rows and len(table.lines) + len(table.problems) > most_rows:
         raise TableError(f"{file} has more than {most_rows:,} rows, which is the limit. Split it.", table.outline)
     return table
@@ -192,7 +194,8 @@ def _rows_below(fit: Fit, file: str, most_cells: int) -> Iterator[Row]:
     for line, cells in fit.grid.rows_from(fit.line or 1):
         if line == fit.line or (fit.line and width > 1 and cells == header):
             continue
-        if not (cells and cells[0].strip()) and fit.grid.header is None and is_blank(cells):
+        has_first_cell = cells and cells[0].strip()  # spares most rows the slower check
+        if not has_first_cell and fit.grid.header is None and is_blank(cells):
             continue
         cells_read += width
         if cells_read > most_cells:

@@ -4,78 +4,26 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 from statistics import median_low
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
 from recommender.tabular.table import InputTable, Problem, TableError
+from recommender.tabular.zones import zone_called
 
 DateOrder = Literal["dmy", "mdy"]
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 DAY_AND_MONTH = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 DAY_AND_CLOCK = re.compile(r"([^:]+?),? (\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?\s?([ap]m)?", re.IGNORECASE)
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d(\d{4}|\d{6})?")  # 20240131, perhaps with a clock
 SERIAL_ORIGIN = datetime.fromisoformat("1899-12-30")
 SERIAL_DAYS = (20_000, 80_000)  # 1954 to 2119
 EPOCH_SECONDS = (1e8, 1e10)  # 1973 to 2286
 YEARS_1700_TO_2286 = (-8.5e9, 1e10)
-# Not IST or AST, which have several meanings. The North American ones are those of RFC 822, which feeds follow.
-ZONE_HOURS = {
-    "UTC": 0,
-    "UT": 0,
-    "GMT": 0,
-    "Z": 0,
-    "WET": 0,
-    "WEST": 1,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "MEZ": 1,
-    "MESZ": 2,
-    "EET": 2,
-    "EEST": 3,
-    "MSK": 3,
-    "WAT": 1,
-    "CAT": 2,
-    "SAST": 2,
-    "EAT": 3,
-    "PKT": 5,
-    "WIB": 7,
-    "ICT": 7,
-    "HKT": 8,
-    "SGT": 8,
-    "PHT": 8,
-    "JST": 9,
-    "KST": 9,
-    "AWST": 8,
-    "ACST": 9.5,
-    "ACDT": 10.5,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-    "EST": -5,
-    "EDT": -4,
-    "CST": -6,
-    "CDT": -5,
-    "MST": -7,
-    "MDT": -6,
-    "PST": -8,
-    "PDT": -7,
-    "AKST": -9,
-    "AKDT": -8,
-    "HST": -10,
-    "NST": -3.5,
-    "NDT": -2.5,
-    "BRT": -3,
-    "BRST": -2,
-    "ART": -3,
-}
-REGIONS = {"ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver", "PT": "America/Los_Angeles"}
 # What dateutil would misread or refuse, and what to give it instead.
 RESPELLINGS = [
     (re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)"), ""),  # it takes GMT+2 for two hours west, in the POSIX way
@@ -142,12 +90,12 @@ def _number_reader(cells: Sequence[str], zone: tzinfo, elapsed: bool) -> Callabl
     sample = cells[:: len(cells) // 1000 + 1]
     numbers = [float(cell.replace(",", ".")) for cell in sample if NUMBER.fullmatch(cell)]
     typical = median_low(numbers) if numbers else EPOCH_SECONDS[0]
-    compact = re.fullmatch(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d(\d{4}|\d{6})?", f"{typical:.0f}")
-    serial = SERIAL_DAYS[0] < typical < SERIAL_DAYS[1]
-    if elapsed and numbers and min(numbers) < SERIAL_DAYS[0] and sum(n < SERIAL_DAYS[0] for n in numbers) > 1:
-        compact, serial = None, False
+    counts_from_zero = elapsed and sum(number < SERIAL_DAYS[0] for number in numbers) > 1
+    compact = not counts_from_zero and COMPACT_DATE.fullmatch(f"{typical:.0f}")
+    serial = not counts_from_zero and SERIAL_DAYS[0] < typical < SERIAL_DAYS[1]
     from_any_start = elapsed and typical < EPOCH_SECONDS[0]
-    per_second: int = 1000 ** max(0, math.ceil(math.log(max(typical, 1) / EPOCH_SECONDS[1], 1000)))
+    thousands_too_large = math.ceil(math.log(max(typical, 1) / EPOCH_SECONDS[1], 1000))  # 1 for ms, 2 for µs
+    per_second: int = 1000 ** max(0, thousands_too_large)
 
     def read(cell: str) -> float:
         number = float(cell.replace(",", "."))
@@ -199,7 +147,9 @@ def _moment(cell: str, order: DateOrder | None) -> datetime:
         return _spelled(cell, order)
     # dateutil is slow, and a log repeats its days: give it each day once and add the clock here.
     day, hours, minutes, seconds, half = match.groups()
-    hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half and int(hours) <= 12 else int(hours)
+    hour = int(hours)
+    if half and hour <= 12:
+        hour = hour % 12 + (12 if half.lower() == "pm" else 0)
     return _spelled(day, order).replace(hour=hour, minute=int(minutes)) + timedelta(seconds=float(seconds or 0))
 
 
@@ -207,7 +157,9 @@ def _moment(cell: str, order: DateOrder | None) -> datetime:
 def _spelled(text: str, order: DateOrder | None) -> datetime:
     if match := DAY_AND_MONTH.match(text):
         day, month = (match[1], match[3]) if order == "dmy" else (match[3], match[1])
-        year = int(match[4]) if len(match[4]) == 4 else 1969 + (int(match[4]) - 69) % 100
+        year = int(match[4])
+        if len(match[4]) == 2:
+            year += 1900 if year >= 69 else 2000
         text = f"{datetime(year, int(month), int(day), tzinfo=UTC):%Y-%m-%d} {text[match.end() :]}"
     text = text[:100]
     for pattern, replacement in RESPELLINGS:
@@ -224,11 +176,3 @@ def _spelled(text: str, order: DateOrder | None) -> datetime:
 
 def _offset(name: str | None, seconds: int | None) -> tzinfo | int | None:
     return seconds if seconds is not None or name is None else zone_called(name)
-
-
-def zone_called(abbreviation: str) -> tzinfo:
-    if abbreviation in REGIONS:
-        return ZoneInfo(REGIONS[abbreviation])
-    if abbreviation not in ZONE_HOURS:
-        raise ValueError(abbreviation)
-    return timezone(timedelta(hours=ZONE_HOURS[abbreviation]))

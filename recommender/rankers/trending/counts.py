@@ -59,7 +59,8 @@ BREAKING_CLICKS, BREAKING_VOTES = 40, 30.0
 
 def lists_to_follow(transitions: Transitions, articles: Articles, visit: Visit) -> list[bytes | bytearray]:
     """One for each row of the counts, but for RECENT and LATEST."""
-    last, second_last = [*visit.session[:2], NO_ARTICLE, NO_ARTICLE][:2]
+    last = visit.session[0] if visit.session else NO_ARTICLE
+    second_last = visit.session[1] if len(visit.session) > 1 else NO_ARTICLE
     category = next(iter(articles.categories.of[last]), "") if visit.session else ""
     return [
         transitions.clicks,

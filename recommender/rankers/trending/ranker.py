@@ -23,7 +23,7 @@ from recommender.records import Click, Indexes
 EXAMPLES_PER_THINNING = 400
 SPARSEST_EXAMPLES = 32
 SMALL_COLLECTION = 250
-INTEREST_WEIGHT = 3.0
+INTEREST_WEIGHT, INTEREST_ROW = 3.0, PATHS.index("interest")
 ARTICLE = itemgetter(1)
 # A path that adds less than this is not worth a sentence, so it is left out of the score too.
 SMALLEST_SHARES = np.array([[0.2 if row < READER_ROWS else 0.05] for row in range(len(PATHS))])
@@ -54,7 +54,8 @@ class Trending(Ranker):
                 self._until_example -= 1
                 if self._until_example <= 0:
                     self._learn(click, session_clicks, reader_clicks)
-                transitions.add_from_session(article, session, self.graph.articles.categories.of[session[-1][1]])
+                _, previous = session[-1]
+                transitions.add_from_session(article, session, self.graph.articles.categories.of[previous])
             history = self._earlier(reader_clicks, READER_REACH)
             if article not in map(ARTICLE, history):
                 transitions.later.add(history, article)
@@ -81,7 +82,7 @@ class Trending(Ranker):
             categories = articles.categories
             numbers = [categories.number[name] + 1 for name in interests if name in categories.number]
             chosen = (categories.first(candidates)[:, None] == numbers).any(axis=1)
-            by_path[-1] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
+            by_path[INTEREST_ROW] = chosen * (INTEREST_WEIGHT / max(1, len(history)) ** 0.5)
         by_path *= by_path >= SMALLEST_SHARES
         reasons = Reasons(context, visit, candidates, terms, by_path)
         return Scores(by_path.sum(axis=0), reasons, candidates)
@@ -115,8 +116,9 @@ class Trending(Ranker):
         unread = np.ones(len(articles), dtype=bool)
         unread[history] = False
         candidates = self._in_fixed_order(counts.shortlist(unread))
-        for chosen in (candidates == click.article).nonzero()[0]:
-            self._weights.learn(measure(visit, candidates, counts, self._transitions, articles), chosen)
+        chosen = (candidates == click.article).nonzero()[0]
+        if len(chosen):
+            self._weights.learn(measure(visit, candidates, counts, self._transitions, articles), chosen.item())
 
     def _latest_articles(self, clicks: list[int]) -> list[int]:
         """Each once, the newest first."""

@@ -44,7 +44,7 @@ class Timeline:
 
 
 def last_eligible(articles: Indexes, eligible: Mask, count: int) -> Indexes:
-    """They are all searched only if their end has too few."""
+    """The last `count` eligible articles. Mostly they are near the end, which is tried first."""
     end = articles[-4 * count :]
     found = end.compress(eligible.take(end))
     if len(found) < count:

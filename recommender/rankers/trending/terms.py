@@ -42,7 +42,7 @@ TERMS = {
     "published within days": ("fresh", 0.4),
 }
 PRIOR_WEIGHTS = np.array([weight for _, weight in TERMS.values()])
-LOGARITHMIC = list(TERMS).index("just discovered")
+LOGARITHMIC = list(TERMS).index("just discovered")  # so many terms come first and take a logarithm
 SESSION_WEIGHTS = 0.7 ** np.arange(SESSION_ANCHORS)[:, None]
 HISTORY_WEIGHTS = 0.9 ** np.arange(HISTORY_ANCHORS)
 FRESH_HALF_LIVES = np.array([[3600.0], [2 * 86400.0]])
@@ -64,20 +64,19 @@ class Terms(NamedTuple):
 def measure(visit: Visit, candidates: Indexes, counts: Counts, transitions: Transitions, articles: Articles) -> Terms:
     count, total = counts.at(candidates)
     share = count / (total + IMAGINED_CLICKS)[:, None]
-    slow, onward, recent, latest = share[rows.CLICKS], share[rows.ONWARD], share[rows.RECENT], share[rows.LATEST]
+    slow, recent, latest = share[rows.CLICKS], share[rows.RECENT], share[rows.LATEST]  # by their half-lives
+    onward = share[rows.ONWARD]
     # One click is worth this much. In a young log that is a lot, which keeps its first few clicks from ruling.
     floor = 3e-4 + 0.6 / (total.item(rows.CLICKS) + IMAGINED_CLICKS)
     high_floor = 3e-3 + floor  # for shares of short lists, which are noisier
     popularity = 0.5 * onward + 0.3 * recent + 0.1 * (slow + latest)
-    lift = 1 / (popularity + floor)
+    lift = 1 / (popularity + floor)  # turns a share into its lift
 
     other_anchors = len(counts.session_anchors[1:])
     session_rows = slice(rows.FIXED_ROWS, rows.FIXED_ROWS + other_anchors)
     session = share[session_rows] * SESSION_WEIGHTS[:other_anchors]
-    history_rows, history_weights = (
-        slice(session_rows.stop, rows.RECENT),
-        HISTORY_WEIGHTS[: len(counts.history_anchors)],
-    )
+    history_rows = slice(session_rows.stop, rows.RECENT)
+    history_weights = HISTORY_WEIGHTS[: len(counts.history_anchors)]
     history = share[history_rows] * history_weights[:, None]
     expected_after_history = 1 + total[history_rows, None] * popularity
 

@@ -77,6 +77,7 @@ class Transitions:
                 each.lists += [b""] * (len(self.total) - len(each.lists))
 
     def hold(self, position: int, article: int) -> None:
+        """Counts a click that enters the window, repeats included."""
         if not (total := self.total.item(article)):
             self.first_click[article] = position
         self.total[article] = total + 1
@@ -96,6 +97,7 @@ class Transitions:
         self.in_session.add_back(article, earlier)
 
     def release(self, article: int) -> None:
+        """Counts a click out again. With the article's last, its lists are freed."""
         self.total[article] -= 1.0
         if not self.total.item(article):
             for each in self._from_articles:

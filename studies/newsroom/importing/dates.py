@@ -7,7 +7,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 from recommender.tabular import InputTable, Problem, TableError, Times, parse_times
-from recommender.tabular.times import DAY_AND_MONTH, zone_called
+from recommender.tabular.times import DAY_AND_MONTH
+from recommender.tabular.zones import zone_called
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.markup import unless_empty
 from studies.newsroom.options import Options

@@ -1,4 +1,4 @@
-"""JSON, JSON Lines and Parquet, whose records name their own columns."""
+"""JSON and JSON Lines, whose records name their own columns."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 from recommender.tabular.headers import Wanted, head_of
 from recommender.tabular.table import Grid, Layout, ListCell, Problem, Row, TableError
@@ -18,7 +18,6 @@ WRAPPERS = ("columns", "fields", "attributes", "_source", "data", "node")  # the
 STANDS_FOR_OBJECT = ("name", "rendered", "main", "url", "source_url", "src", "href", "title", "value", "$date", "$oid")
 USUAL_LISTS = ("articles", "items", "results", "docs", "rows", "records")
 DEEPEST, MOST_KEYS, ROWS_SHOWN = 4, 1000, 6
-PARQUET_BASE_CHARACTERS, PARQUET_CHARACTERS_PER_BYTE, PARQUET_BATCH = 50_000_000, 100, 2000
 
 Records = Iterable[tuple[int, Any]]
 
@@ -78,7 +77,7 @@ def _list_grid(items: list[tuple[int, Any]], file: str, wanted: Wanted, layout: 
     """A list of lists is a sheet, whose header is one of its rows."""
     if not _is_list_of([item for _, item in items], list):
         return _json_grid(items, file, wanted, [], path)
-    rows = [(number, [_cell(value) for value in item]) for number, (_, item) in enumerate(items, 1)]
+    rows = [(number, [cell_of(value) for value in item]) for number, (_, item) in enumerate(items, 1)]
     return Grid(head_of(rows, layout), lambda first: rows[first - 1 :], sheet=path)
 
 
@@ -156,26 +155,27 @@ def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict
     cells: dict[str, str] = {}
     for key, value in record.items():
         if not isinstance(value, dict) or depth == DEEPEST:
-            cells[prefix + key] = _cell(value)
+            cells[prefix + key] = cell_of(value)
         elif key in WRAPPERS:
             inner = _flattened(value, prefix, depth + 1)
             cells |= {f"{key}.{name}" if name in record else name: cell for name, cell in inner.items()}
         elif value.keys().isdisjoint(STANDS_FOR_OBJECT):
             cells |= _flattened(value, f"{prefix}{key}.", depth + 1)
         else:
-            cells[prefix + key] = _cell(value)
+            cells[prefix + key] = cell_of(value)
     return cells
 
 
-def _cell(value: Any, depth: int = 0) -> str:
+def cell_of(value: Any, depth: int = 0) -> str:
+    """Any value of a record as the text of one cell."""
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value).strip()
     if value is None or value != value or depth > DEEPEST:  # NaN is what pandas writes for an empty cell
         return ""
     if isinstance(value, dict):
-        return _cell(next((value[key] for key in STANDS_FOR_OBJECT if value.get(key)), None), depth + 1)
+        return cell_of(next((value[key] for key in STANDS_FOR_OBJECT if value.get(key)), None), depth + 1)
     if isinstance(value, list):
-        return ListCell([part for item in value if (part := _cell(item, depth + 1))])
+        return ListCell([part for item in value if (part := cell_of(item, depth + 1))])
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, bytes):
@@ -183,48 +183,3 @@ def _cell(value: Any, depth: int = 0) -> str:
     if isinstance(value, date):
         return value.isoformat()
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def parquet_grid(stream: IO[bytes], file: str, wanted: Wanted, others: bool) -> Grid:
-    try:
-        import pyarrow
-        from pyarrow import parquet
-    except ImportError as error:
-        raise TableError(f"{file} is Parquet. To read it, install newsexplain[parquet], or save it as CSV.") from error
-
-    most = PARQUET_BASE_CHARACTERS + PARQUET_CHARACTERS_PER_BYTE * stream.seek(0, 2)
-    too_large = TableError(f"{file} unpacks to more than {most // 10**6:,} MB. Split it, or leave out some columns.")
-
-    def rows_from(_: int) -> Iterator[Row]:
-        line, size = 1, 0
-        try:
-            for batch in source.iter_batches(PARQUET_BATCH, columns=read):
-                columns = {name: _parquet_cells(batch[name]) for name in read}
-                size += sum(len(cells) + sum(map(len, cells)) for cells in columns.values())
-                if size > most:
-                    raise too_large
-                unread = [""] * len(batch)
-                yield from enumerate(map(list, zip(*(columns.get(name, unread) for name in header), strict=True)), line)
-                line += len(batch)
-        except (pyarrow.ArrowException, OSError, OverflowError) as error:
-            raise TableError(f"{file} is a damaged Parquet file: {error}") from error
-
-    try:
-        header: list[str] = list(dict.fromkeys(parquet.read_schema(stream).names))
-        # As dictionaries, so that a text in many rows is held once.
-        source = parquet.ParquetFile(stream, read_dictionary=[leaf.path for leaf in parquet.ParquetFile(stream).schema])
-    except (pyarrow.ArrowException, OSError) as error:
-        raise TableError(f"{file} is a damaged Parquet file: {error}") from error
-    groups = map(source.metadata.row_group, range(source.num_row_groups))
-    if sum(group.total_byte_size for group in groups) > most:
-        raise too_large
-    read = header if others else [header[at] for at in sorted(set(wanted.positions(header).values()))] or header[:1]
-    return Grid(list(islice(rows_from(1), ROWS_SHOWN)), rows_from, header)
-
-
-def _parquet_cells(column: Any) -> list[str]:
-    if not hasattr(column, "dictionary"):
-        return [_cell(value) for value in column.to_pylist()]
-    used = column.indices.drop_null().unique()
-    texts = dict(zip(used.to_pylist(), map(_cell, column.dictionary.take(used).to_pylist()), strict=True))
-    return [texts.get(index, "") for index in column.indices.to_pylist()]
