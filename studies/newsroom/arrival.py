@@ -24,8 +24,11 @@ PRESUMED_DEAD = timedelta(seconds=30)
 LONGEST_WAIT_SECONDS = 600
 
 
-class Arrival:
-    """One import's hold on a collection. Its rows lie above the collection's mark, where managers do not look."""
+class ImportHold:
+    """One import's hold on a collection.
+
+    The collection's mark is an id from which on the default managers hide rows, so the new ones stay unseen.
+    """
 
     def __init__(self, collection: Collection, kind: Kind) -> None:
         self.collection, self.kind = collection, kind
@@ -76,9 +79,9 @@ class Arrival:
 
 
 @contextmanager
-def arriving(collection: Collection, kind: Kind) -> Iterator[Arrival]:
+def arriving(collection: Collection, kind: Kind) -> Iterator[ImportHold]:
     """Waits for any other import into the collection. What has not been published at the end is removed again."""
-    arrival, deadline = Arrival(collection, kind), time.monotonic() + LONGEST_WAIT_SECONDS
+    arrival, deadline = ImportHold(collection, kind), time.monotonic() + LONGEST_WAIT_SECONDS
     while not arrival.take_hold():
         if time.monotonic() > deadline or not Collection.objects.filter(pk=collection.pk).exists():
             raise NewsroomError(f"{collection} is busy with another import, or has been deleted.")
@@ -101,7 +104,7 @@ def remove_all(collection: Collection, kind: Kind) -> None:
 
 def clear_dead_imports() -> None:
     for collection in Collection.objects.exclude(import_alive_at=None):
-        arrival = Arrival(collection, Article)
+        arrival = ImportHold(collection, Article)
         if arrival.take_hold():
             arrival.discard_unseen()
             collection.announce_changes()  # it may have corrected some articles

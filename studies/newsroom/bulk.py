@@ -1,7 +1,7 @@
 """Many rows at once, with the slow part done before the transaction, because participants wait on its lock."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
@@ -11,6 +11,12 @@ from studies.models.deleting import PAUSE_SECONDS, WORK_SECONDS
 from studies.models.prepared import for_database
 
 T = TypeVar("T")
+KEYS_PER_QUERY = 500
+
+
+def chunks(keys: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Few enough at a time to be the parameters of one query."""
+    return (keys[start : start + KEYS_PER_QUERY] for start in range(0, len(keys), KEYS_PER_QUERY))
 
 
 def write_in_turns(

@@ -14,7 +14,7 @@ from studies.models import Article, ArticleRevision, Cohort, Collection, LoggedC
 from studies.models.deleting import delete_gradually
 from studies.models.newsroom import DRAWN, REVISED
 from studies.newsroom.arrival import arriving, remove_all
-from studies.newsroom.bulk import BulkWrite, write_in_turns
+from studies.newsroom.bulk import BulkWrite, chunks, write_in_turns
 from studies.newsroom.enrichment.enricher import was_cut_from, words_of
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.markup import describe, text_of
@@ -116,11 +116,12 @@ def check_language_may_change(collection: Collection) -> None:
 
 def change_language(collection: Collection, language: str, progress: Callable[[int, int], None]) -> None:
     """Counts every article's keywords again."""
-    write, rows = BulkWrite(Article, ["keywords", "words"]), []
+    write = BulkWrite(Article, ["keywords", "words"])
+    rows: list[tuple[int, list[Any]]] = []
     ids = list(collection.articles.values_list("id", flat=True))
-    for start in range(0, len(ids), 500):
-        progress(start, len(ids))
-        texts = Article.objects.filter(id__in=ids[start : start + 500]).values_list("id", "title", "summary", "body")
+    for some in chunks(ids):
+        progress(len(rows), len(ids))
+        texts = Article.objects.filter(id__in=some).values_list("id", "title", "summary", "body")
         for pk, title, summary, body in texts:
             rows.append((pk, write.row(words_of(title, summary, text_of(body), language))))
     with arriving(collection, Article) as arrival:

@@ -17,15 +17,16 @@ def article_lines(collection: Collection, picture_folder: str = "") -> Iterator[
     for article in articles.iterator():
         record = {"id": article["key"]} | {name: article[name] for name in CONTENT}
         is_file = article["picture"] and not article["picture"].startswith(DRAWN)
-        beside = picture_folder and is_file and f"{picture_folder}/{article['picture']}"
-        published, own = record.pop("published_day") or article["published"], record.pop("columns")
+        picture = f"{picture_folder}/{article['picture']}" if picture_folder and is_file else article["picture_url"]
+        published = record.pop("published_day") or article["published"]
+        own_columns = record.pop("columns")
         record |= {
             "published": published and published.isoformat(),
-            "picture": beside or article["picture_url"],
+            "picture": picture,
             "language": collection.language,
             "visibility": article["state"],
             "verbatim": True,
-            "columns": own,
+            "columns": own_columns,
         }
         yield json.dumps(record, ensure_ascii=False) + "\n"
 

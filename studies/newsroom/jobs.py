@@ -30,10 +30,11 @@ def _collection(job: Job) -> Collection:
 
 def import_articles(job: Job) -> None:
     collection, options = _collection(job), Options.from_console(job.arguments["options"])
-    done, job.next_url = job.next_url, job.arguments["preview"]  # where a failure can be mended without a new upload
+    after_success = job.next_url
+    job.next_url = job.arguments["preview"]  # where a failure can be mended without a new upload
     origin = Origin(job.arguments.get("asked", ""), job.arguments["address"])
     report = import_bundle(upload_path(job.arguments["upload"]), collection, options, job.report, origin)
-    job.message, job.next_url = str(report), done
+    job.message, job.next_url = str(report), after_success
     discard_upload(job.arguments["upload"])
     if waiting := queue_pictures(collection, job.owner):
         job.message += f"\n{counted(waiting, 'picture')} will be downloaded in the background."
@@ -41,9 +42,10 @@ def import_articles(job: Job) -> None:
 
 def import_clicks(job: Job) -> None:
     collection, options = _collection(job), Options.from_console(job.arguments["options"])
-    done = reverse("console:click-log", args=[collection.pk])
-    job.next_url = job.arguments.get("preview", done)
-    job.message, job.next_url = import_log(upload_path(job.arguments["upload"]), collection, options, job.report), done
+    after_success = reverse("console:click-log", args=[collection.pk])
+    job.next_url = job.arguments.get("preview", after_success)
+    job.message = import_log(upload_path(job.arguments["upload"]), collection, options, job.report)
+    job.next_url = after_success
     discard_upload(job.arguments["upload"])
 
 

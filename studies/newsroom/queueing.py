@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from studies.models import Article, Collection, Feed, Job
+from studies.newsroom.bulk import chunks
 from studies.newsroom.shown import was_shown
 
 
@@ -26,9 +27,9 @@ def queue_refresh(feed: Feed, owner: User | None, now: datetime) -> Job:
 def retry_pictures(ids: Sequence[int], *, afresh: bool = True) -> None:
     """Makes these articles' pictures awaited again, `afresh` with all their tries."""
     failures = 0 if afresh else F("picture_failures")
-    for start in range(0, len(ids), 500):
-        some = Article._base_manager.filter(pk__in=ids[start : start + 500])
-        some.update(picture_problem="", picture_retry_at=None, picture_failures=failures)
+    for some in chunks(ids):
+        articles = Article._base_manager.filter(pk__in=some)
+        articles.update(picture_problem="", picture_retry_at=None, picture_failures=failures)
 
 
 def queue_pictures(collection: Collection, owner: User | None) -> int:

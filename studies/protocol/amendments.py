@@ -23,25 +23,25 @@ def frozen_changes(old: Part, new: Part) -> Iterator[str]:
     return (place for place, amendable in _differences(old, new, "") if not amendable)
 
 
-def _differences(old: Part, new: Part, trail: str) -> Iterator[tuple[str, bool]]:
+def _differences(old: Part, new: Part, prefix: str) -> Iterator[tuple[str, bool]]:
     if type(old) is not type(new):
-        yield f"{trail}kind", False
+        yield f"{prefix}kind", False
         return
     for name, field in type(old).model_fields.items():
         before, after = getattr(old, name), getattr(new, name)
         if before == after:
             continue
         if isinstance(before, Part) and isinstance(after, Part):
-            yield from _differences(before, after, f"{trail}{name} › ")
+            yield from _differences(before, after, f"{prefix}{name} › ")
         elif isinstance(before, list) and (after is None or len(before) != len(after)):
-            yield f"{trail}{name}", False
+            yield f"{prefix}{name}", False
         elif isinstance(before, list) and isinstance(before[0], Part):
             for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
                 if getattr(was, "crossed", False) and now.crossed:
                     continue  # it follows from the factors, whose own differences are listed
-                yield from _differences(was, now, f"{trail}{name} › {getattr(was, 'name', number)} › ")
+                yield from _differences(was, now, f"{prefix}{name} › {getattr(was, 'name', number)} › ")
         else:
-            yield f"{trail}{name}", is_marked(field, "amendable") and _keeps_meaning(name, before, after)
+            yield f"{prefix}{name}", is_marked(field, "amendable") and _keeps_meaning(name, before, after)
 
 
 def _keeps_meaning(name: str, before: object, after: object) -> bool:

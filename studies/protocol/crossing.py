@@ -54,7 +54,11 @@ def crossed(
     run_ins: Collection[str | None],
     phases: int,
 ) -> tuple[list[Condition], list[Group]]:
-    """What was written by hand, with what the factors make. Groups that were written by hand stand."""
+    """The conditions that the factors make and those written by hand, with the groups for them.
+
+    Groups are made only if none was written by hand. `run_ins` are the conditions that reading steps name, and
+    `phases` is the number of reading steps that follow the groups' orders.
+    """
     _check(factors)
     written = [condition for condition in conditions if not condition.crossed]
     written_groups = [group for group in groups if not group.crossed and group != EVERYONE]
@@ -65,7 +69,8 @@ def crossed(
         made = _conditions(of_people, common)
     elif common.settings:
         raise Misfit("common", "common settings are for conditions that factors make; give them in each condition")
-    for condition, cell in product([*made, *written], cells([each for each in factors if each.varies == "card"])):
+    of_cards = [factor for factor in factors if factor.varies == "card"]
+    for condition, cell in product([*made, *written], cells(of_cards)):
         with_levels(condition, cell)  # so that a card that cannot be made is refused now
     if written_groups or not made:
         return [*made, *written], [group for group in groups if not group.crossed] or [EVERYONE]

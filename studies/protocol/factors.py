@@ -71,7 +71,7 @@ class Factor(Part):
         """By field and level, the draws that leave nothing to chance. They follow from the level alone."""
         draws: dict[str, dict[str, list[int | str]]] = {}
         for level in self.levels:
-            for name, values in (vars(level)["draw"] or {}).items():
+            for name, values in level.settings.get("draw", {}).items():
                 draws.setdefault(field_name(name), {})[level.name] = values
         return {
             name: {level: values[0] for level, values in by_level.items()}

@@ -21,7 +21,14 @@ def language_tag(typed: str) -> str:
     if not tag:
         raise ValueError(f"“{typed[:40]}” is no language; give its BCP 47 tag, such as en, fr, ar or pt-BR")
     first, *others = tag.lower().replace("_", "-").split("-")
-    return "-".join([first, *({2: part.upper(), 4: part.title()}.get(len(part), part) for part in others)])
+    return "-".join([first, *map(_capitalised, others)])
+
+
+def _capitalised(subtag: str) -> str:
+    """A region such as BR has two letters, and a script such as Hant has four."""
+    if len(subtag) == 2:
+        return subtag.upper()
+    return subtag.title() if len(subtag) == 4 else subtag
 
 
 LanguageTag = Annotated[str, AfterValidator(language_tag)]

@@ -17,11 +17,6 @@ def is_rule(mixed_in: str) -> bool:
     return bool(rules.COMPARISON.fullmatch(mixed_in)) or " " in mixed_in
 
 
-def _readable(rule: str) -> str:
-    rules.parse(rule)
-    return rule
-
-
 def _shares_fit(mix: dict[str, float]) -> dict[str, float]:
     for rule in filter(is_rule, mix):
         rules.parse(rule)
@@ -52,7 +47,7 @@ class ListSettings(Part):
         False, description="A fixed list in place of the ranker's: articles drawn at random, the same for everyone."
     )
     shuffle: bool = Field(True, description="Give each person a fixed list in an order of their own.")
-    pinned: dict[Annotated[int, Field(ge=1, le=MOST_CARDS)], Annotated[Line, AfterValidator(_readable)]] = Field(
+    pinned: dict[Annotated[int, Field(ge=1, le=MOST_CARDS)], Annotated[Line, AfterValidator(rules.readable)]] = Field(
         {}, description="Slots kept for the best article that meets a rule, such as 1: category is Sport."
     )
     mix: Annotated[dict[Line, Annotated[float, Field(ge=0, le=1)]], AfterValidator(_shares_fit)] = Field(
@@ -83,7 +78,8 @@ class ListSettings(Part):
             try:
                 recommender.checked_options(self.ranker, self.options)
             except ValueError as error:
-                raise Misfit("options", f"{str(error)[0].lower()}{str(error)[1:].rstrip('.')}") from None
+                sentence = str(error).rstrip(".")
+                raise Misfit("options", sentence[0].lower() + sentence[1:]) from None
         return self
 
     @property
@@ -102,4 +98,4 @@ class ListSettings(Part):
 
     @property
     def article_rules(self) -> list[str]:
-        return [rule for rules in self.rules_by_setting.values() for rule in rules]
+        return [rule for of_setting in self.rules_by_setting.values() for rule in of_setting]

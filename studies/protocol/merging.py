@@ -5,7 +5,7 @@ from typing import Any
 ABSENT: Any = object()
 
 
-def merged(earlier: Any, mine: Any, theirs: Any, clashes: list[tuple[str, Any]], trail: str = "") -> Any:
+def merged(earlier: Any, mine: Any, theirs: Any, clashes: list[tuple[str, Any]], prefix: str = "") -> Any:
     """Each side's changes to `earlier`. Where both changed one value mine stands, and theirs is added to `clashes`."""
     if mine in (earlier, theirs):
         return theirs
@@ -15,26 +15,29 @@ def merged(earlier: Any, mine: Any, theirs: Any, clashes: list[tuple[str, Any]],
         was = {} if earlier is ABSENT else earlier
         values = {
             key: merged(
-                was.get(key, ABSENT), mine.get(key, ABSENT), theirs.get(key, ABSENT), clashes, f"{trail}{key} › "
+                was.get(key, ABSENT), mine.get(key, ABSENT), theirs.get(key, ABSENT), clashes, f"{prefix}{key} › "
             )
             for key in mine | theirs
         }
         return {key: value for key, value in values.items() if value is not ABSENT}
     if all(map(_has_names, (earlier, mine, theirs))):
         was, own, other = ({part["name"]: part for part in side} for side in (earlier, mine, theirs))
-        parts = merged(was, own, other, clashes, trail)
+        parts = merged(was, own, other, clashes, prefix)
         return [parts[name] for name in _order(list(was), list(own), list(other)) if name in parts]
-    clashes.append((trail.removesuffix(" › "), None if theirs is ABSENT else theirs))
+    clashes.append((prefix.removesuffix(" › "), None if theirs is ABSENT else theirs))
     return mine
 
 
 def _has_names(parts: Any) -> bool:
-    names = [part.get("name") if isinstance(part, dict) else None for part in parts] if isinstance(parts, list) else [0]
+    """Whether it is a list of parts, each with a name of its own."""
+    if not isinstance(parts, list):
+        return False
+    names = [part.get("name") if isinstance(part, dict) else None for part in parts]
     return all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
 
 
 def _order(earlier: list[str], mine: list[str], theirs: list[str]) -> list[str]:
-    """That of whoever changed it, with each part that only the other has after the one that it follows there."""
+    """The order of whoever changed it. A part that only the other side has stays behind its predecessor there."""
     order, other = (theirs, mine) if mine == earlier else (mine, theirs)
     for place, name in enumerate(other):
         if name not in order:

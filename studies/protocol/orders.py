@@ -27,6 +27,8 @@ def balanced_latin_square(size: int) -> list[list[int]]:
 
     No single square of an odd size does that, so there the mirrored rows are added.
     """
-    first = [(place + 1) // 2 if place % 2 else -(place // 2) % size for place in range(size)]
+    first = [(place + 1) // 2 if place % 2 else -(place // 2) % size for place in range(size)]  # 0, 1, n-1, 2, n-2, …
     rows = [[(number + shift) % size for number in first] for shift in range(size)]
-    return rows + [row[::-1] for row in rows] if size % 2 and size > 1 else rows
+    if size % 2 and size > 1:
+        rows += [row[::-1] for row in rows]
+    return rows

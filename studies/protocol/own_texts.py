@@ -62,7 +62,7 @@ def with_texts(protocol: Protocol, change: Callable[[OwnText], str]) -> dict[str
     return data
 
 
-def _mapped(part: Part, trail: str, change: Callable[[OwnText], str], shown_columns: list[str]) -> Any:
+def _mapped(part: Part, prefix: str, change: Callable[[OwnText], str], shown_columns: list[str]) -> Any:
     if getattr(part, "crossed", False):
         return part.model_dump()  # made afresh from the factors
     if isinstance(part, TrialSeries):
@@ -87,5 +87,5 @@ def _mapped(part: Part, trail: str, change: Callable[[OwnText], str], shown_colu
     data = {}
     for name, field in type(part).model_fields.items():
         answer = part.name if isinstance(part, Item) and name == "options" else ""
-        data[name] = value(getattr(part, name), trail + name, is_marked(field, "prose") or name in ALSO_READ, answer)
+        data[name] = value(getattr(part, name), prefix + name, is_marked(field, "prose") or name in ALSO_READ, answer)
     return data

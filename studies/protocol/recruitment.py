@@ -107,6 +107,7 @@ class Recruitment(Part):
         if self.source == "sona":
             template = SONA_SURVEY_CODE.sub("{id}", template)
         # A link that carries no code grants credit by being opened, so it is for finishers alone.
-        if not (code if "{code}" in template else finished) or ("{id}" in template and not panel_id):
+        is_due = bool(code) if "{code}" in template else finished
+        if not is_due or ("{id}" in template and not panel_id):
             return ""
         return template.replace("{code}", quote(code, safe="")).replace("{id}", quote(panel_id, safe=""))

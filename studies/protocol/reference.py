@@ -99,8 +99,7 @@ def _blocks() -> Iterator[str]:
     yield from ("## Top level", _table(Protocol), "## `common`", str(Settings.__doc__))
     for key, model in SECTIONS.items():
         yield from (f"## `{key}`", str(model.__doc__), _table(model))
-    rows = [f"| `{key}` | {' '.join(f'`{{{n}}}`' for n in sorted(names))} |" for key, names in PLACEHOLDERS.items()]
-    yield from ("## `wording`", "\n".join(["| Kind of sentence | Placeholders |", "|---|---|", *rows]))
+    yield from ("## `wording`", _wording_table())
     yield from ("## `steps`", "Every step has a `kind` and these settings.", _table(BaseStep))
     for kind, step in STEP_KINDS.items():
         yield from (f"### `{kind}`", str(step.__doc__))
@@ -108,6 +107,14 @@ def _blocks() -> Iterator[str]:
             yield _table(step, leave_out=tuple(settings_of(BaseStep)))
     for key, model in NESTED.items():
         yield from (f"## `{key}`", str(model.__doc__), _table(model))
+
+
+def _wording_table() -> str:
+    rows = ["| Kind of sentence | Placeholders |", "|---|---|"]
+    for kind, names in PLACEHOLDERS.items():
+        placeholders = " ".join(f"`{{{name}}}`" for name in sorted(names))
+        rows.append(f"| `{kind}` | {placeholders} |")
+    return "\n".join(rows)
 
 
 def _table(model: type[Part], leave_out: tuple[str, ...] = ()) -> str:
@@ -118,7 +125,8 @@ def _table(model: type[Part], leave_out: tuple[str, ...] = ()) -> str:
             has_section = nested and (model is Protocol or name in NESTED)
             meaning = f"See [`{name}`](#{name})." if has_section else setting.description
             default = "required" if setting.required else "" if nested else _shown(setting.default)
-            rows.append(f"| `{name}` | {_values(setting)} | {default} | {'yes' * setting.amendable} | {meaning} |")
+            amendable = "yes" if setting.amendable else ""
+            rows.append(f"| `{name}` | {_values(setting)} | {default} | {amendable} | {meaning} |")
     return "\n".join(rows)
 
 

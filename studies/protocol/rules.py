@@ -50,7 +50,7 @@ class Comparison(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """With a proviso (“stance is for if attitude is above 3”) it binds only those for whom the proviso holds."""
+    """A comparison. With a proviso, as in “stance is for if attitude is above 3”, it binds only where that holds."""
 
     comparison: Comparison
     proviso: Comparison | None
@@ -138,9 +138,10 @@ def _comparison(text: str) -> Comparison:
     return Comparison(field_name(match[1]), verb, tuple(texts), tuple(others))
 
 
-def _readable(line: str) -> str:
+def readable(line: str) -> str:
+    """The line as it was typed, if it is a rule."""
     parse(line)
     return line
 
 
-Rules = Annotated[list[Annotated[Line, AfterValidator(_readable)]], Field(max_length=20), BeforeValidator(one_or_many)]
+Rules = Annotated[list[Annotated[Line, AfterValidator(readable)]], Field(max_length=20), BeforeValidator(one_or_many)]

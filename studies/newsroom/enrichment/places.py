@@ -61,8 +61,9 @@ class PlaceFinder:
         for place, weight in mentions:
             for name in filter(None, (place.within, place.name)):
                 scores[name] += weight / 2 if place.is_adjective else weight
-        best = sorted(scores.items(), key=lambda scored: -scored[1])[:MOST_PLACES]
-        return [name for name, score in best if score >= max(ENOUGH, SHARE_OF_FIRST * best[0][1])]
+        least = max(ENOUGH, SHARE_OF_FIRST * max(scores.values(), default=0))
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_PLACES]
+        return [name for name in best if scores[name] >= least]
 
     def _mentions(self, text: str) -> Iterator[tuple[int, Place]]:
         taken = 0

@@ -14,7 +14,8 @@ from studies.newsroom.importing.storing import Report
 from studies.newsroom.markup import printable, web_address
 from studies.newsroom.options import Options
 from studies.newsroom.sources import fetching
-from studies.newsroom.sources.feeds import CUT_OFF, MAX_FEED_BYTES, FeedTable, Origin, is_json_feed, is_xml
+from studies.newsroom.sources.feed_items import FeedTable
+from studies.newsroom.sources.feeds import CUT_OFF, MAX_FEED_BYTES, Origin, is_json_feed, is_xml
 from studies.newsroom.sources.files import read_articles
 from studies.progress import Progress, no_progress
 

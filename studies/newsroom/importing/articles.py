@@ -31,7 +31,14 @@ FEED_PICTURE_SECONDS = 30
 def import_file(
     path: str | Path, collection: str, options: Options = DEFAULTS, progress: Progress = no_progress
 ) -> Report:
-    """The collection is made if there is none of that name. Pictures at web addresses are left to be downloaded."""
+    """Imports a table, a feed or a zip with pictures. Pictures at web addresses are left to be downloaded.
+
+    Args:
+        path: The file. A table may name picture files in or below its folder.
+        collection: Its name. It is made if there is none of that name.
+        options: How to read the file, and what to add to its articles.
+        progress: Called with the work done and its total.
+    """
     return import_bundle(Path(path), collection_named(collection), options, progress, with_neighbours=True)
 
 

@@ -12,7 +12,7 @@ from recommender.tabular.zones import zone_called
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.markup import unless_empty
 from studies.newsroom.options import Options
-from studies.newsroom.sources.feeds import FeedTable
+from studies.newsroom.sources.feed_items import FeedTable
 
 LANGUAGES = ["de", "it", "fr", "es", "pt", "nl", "sv", "da", "nb", "fi", "pl"]
 MONTH_BY_NAME = re.compile(r"\d\d?[.º]? [^\W\d]{2}.{1,20} \d{4}\b.{0,25}$")

@@ -24,7 +24,7 @@ from studies.newsroom.markup import (
     web_address,
 )
 from studies.newsroom.options import Options
-from studies.newsroom.sources.feeds import FeedTable
+from studies.newsroom.sources.feed_items import FeedTable
 from studies.plurals import counted
 from studies.progress import Progress, no_progress
 
@@ -88,9 +88,11 @@ def draft_articles(
         if columns := own.of_row(index):
             draft.values["columns"] = columns
         first = by_key.setdefault(draft.key, draft)
-        if first is not draft and (batch.is_feed or first.values == draft.values):
+        if first is draft:
+            continue
+        if batch.is_feed or first.values == draft.values:
             batch.repeats += 1
-        elif first is not draft:
+        else:
             same = f"id {draft.key!r}" if row.get("id") else "link" if "url" in draft.values else "headline and date"
             message = f"the same {same} as line {first.line}, but other content; give each article its own id"
             batch.problems.append(Problem(table.file, line, message))
@@ -128,12 +130,13 @@ def _remarks_on(row: dict[str, str], date: Published | Problem | None) -> list[s
 
 
 def _language(table: InputTable, drafts: list[Draft]) -> str:
-    stated = Counter(filter(None, table.columns.get("language", ()))).most_common(1)
+    rows_by_language = Counter(filter(None, table.columns.get("language", ())))
+    stated = max(rows_by_language, key=rows_by_language.__getitem__, default="")
     sample = (
         f"{draft.values['title']} {draft.values.get('summary') or draft.values.get('body', '')[:500]}"
         for draft in drafts[:100]
     )
-    return (stated and language_code(stated[0][0])) or guess_language(" ".join(sample))
+    return language_code(stated) or guess_language(" ".join(sample))
 
 
 def _draft(line: int, row: dict[str, str], published: Published | None, options: Options) -> Draft:
@@ -162,7 +165,8 @@ def _draft(line: int, row: dict[str, str], published: Published | None, options:
     given: dict[str, Any] = {name: value for name, value in values.items() if value}
     if published:
         given |= {"published": published.moment, "published_day": published.day}
-    return Draft(line, key_of(given, without_zero_fraction(one_line(row.get("id", "")))), given, path, verbatim)
+    given_id = without_zero_fraction(one_line(row.get("id", "")))
+    return Draft(line, key_of(given, given_id), given, path, verbatim)
 
 
 def key_of(values: dict[str, Any], given_id: str = "") -> str:

@@ -86,7 +86,8 @@ class _Corrector:
             words = self.words.row(new)
         changed = [name for name in REVISED if new[name] != old[name]]
         revision = old | {"article_id": old["id"], "replaced_at": self.now, "changed": "|".join(changed)}
-        row = self.articles.row(new | {"version": old["version"] + bool(changed)})
+        version = old["version"] + 1 if changed else old["version"]
+        row = self.articles.row(new | {"version": version})
         return _Rewrite(old, row, words, self.revisions.row(revision) if changed else None)
 
     def write(self, rewrites: Sequence[_Rewrite]) -> int:
@@ -127,7 +128,8 @@ def store(
     unsaved = [each for each in owners if each.pk is None]
     for each in unsaved:
         each.save()
-    of_collection, of_feed = map([field.attname for field in inserts.fields].index, ("collection_id", "feed_id"))
+    names = [field.attname for field in inserts.fields]
+    of_collection, of_feed = names.index("collection_id"), names.index("feed_id")  # known only now that they are saved
     for row in new:
         row[of_collection], row[of_feed] = collection.pk, feed and feed.pk
     try:

@@ -1,36 +1,25 @@
 """RSS, Atom and JSON Feed, read into the same table as a file of articles."""
 
-import hashlib
 import html
 import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any, NamedTuple
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import urljoin
 
 import feedparser
-import ftfy
 
-from recommender.tabular import SPREADSHEETS, InputTable, TableError
+from recommender.tabular import SPREADSHEETS, TableError
 from recommender.tabular.reading import first_characters
-from studies.newsroom.markup import clean_body, describe, paragraphs_of, plain, printable, text_of, web_address
+from studies.newsroom.markup import paragraphs_of, plain, web_address
+from studies.newsroom.sources.feed_items import FeedTable, feed_table
 
 MAX_FEED_BYTES = 20 * 2**20
-WORDED = ("title", "summary", "body", "category", "licence")
-FIELDS = (*WORDED, "id", "published", "url", "source", "picture", "language", "locations")
-LONGEST_SUMMARY = 400
 SMALLEST_PICTURE = 80
 IMAGE_TAG = re.compile(r"<img\s[^<>]*>", re.IGNORECASE)
 ATTRIBUTE = re.compile(r"""\s(src|width|height)=["']?([^"'\s>]+)""", re.IGNORECASE)
-# A closing link such as "Continue reading…" would be left as words that lead nowhere.
-READ_ON = re.compile(
-    r"<a\s[^<>]*>(?:\s|&nbsp;)*(?:continue reading|read more|to read this|weiterlesen|lire la suite|leggi tutto|★)"
-    r"[^<>]{0,60}</a>(?=\s*(?:</|$))",
-    re.IGNORECASE,
-)
 NOT_A_PICTURE = re.compile(r"feedburner\.com|feedsportal\.com|doubleclick\.net|gravatar\.com|/emoji/|/smilies/|\.gif\b")
 JSON_FEED_VERSION = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 # feedparser drops the text of an item's <image>, but keeps that of an element that it does not know.
@@ -48,13 +37,6 @@ class Origin(NamedTuple):
 
 
 NOWHERE = Origin()
-
-
-@dataclass
-class FeedTable(InputTable):
-    """Its `lines` number the items. A researcher cannot mend a feed, so a bad item never stops the others."""
-
-    title: str = ""
 
 
 def is_xml(data: bytes) -> bool:
@@ -89,16 +71,18 @@ def read_xml_feed(data: bytes, file: str, origin: Origin) -> FeedTable:
     items = [_xml_item(entry, feed, origin.found or feed.get("link", "")) for entry in entries]
     title = plain(feed.get("title", ""))
     table = feed_table(file, title, _categorised(items, tags), origin.asked or f"{feed.get('link')} {title}")
-    table.outline.notes += [CUT_OFF] if is_cut_off else []
+    if is_cut_off:
+        table.outline.notes.append(CUT_OFF)
     return table
 
 
 def _categorised(items: list[dict[str, str]], tags: list[list[str]]) -> Iterator[dict[str, str]]:
     """Of an item's tags, the one that most others share is likeliest its section, unless they all do."""
     counts = Counter(tag for own in tags for tag in set(own))
+    sharers = Counter({tag: count for tag, count in counts.items() if count < len(items)})
     for item, own in zip(items, tags, strict=True):
         words = [tag for tag in own if tag.strip() and not web_address(tag)]
-        yield item | {"category": max(words, key=lambda tag: counts[tag] % len(items), default="")}
+        yield item | {"category": max(words, key=sharers.__getitem__, default="")}
 
 
 def _xml_item(entry: Any, feed: Any, base: str) -> dict[str, str]:
@@ -198,60 +182,3 @@ def _json_item(item: dict[str, Any], feed: dict[str, Any], base: str) -> dict[st
 
 def _first(record: dict[str, Any], *keys: str) -> str:
     return next((str(record[key]) for key in keys if record.get(key)), "")
-
-
-def _identified(items: list[dict[str, str]], identity: str) -> list[dict[str, str]]:
-    """Gives each item its key in the collection, and the same key to an item that is listed twice."""
-    mark = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]  # the address itself may be private
-    links_of_guid, titles_of_guid = _variety(items, "id", "url"), _variety(items, "id", "title")
-    titles_of_link = _variety(items, "url", "title")
-    keys: dict[tuple[str, ...], str] = {}
-    for item in items:
-        guid, link, title = item["id"].strip(), item["url"], item["title"]
-        is_reused = links_of_guid[item["id"]] > 1 and titles_of_guid[item["id"]] > 1
-        if guid and not is_reused:
-            key = guid if ":" in guid else f"{mark}:{guid}"  # 4711 means something in its own feed only
-        else:
-            key = f"{link} {title}" if link and titles_of_link[link] > 1 else link
-        signs = {
-            "guid": urldefrag(guid).url if web_address(guid) else "",
-            "date": item["published"],
-            "text": item["summary"] + item["body"],
-        }
-        twins = [(link, title, name, value) for name, value in signs.items() if link and title and value]
-        item["id"] = next((keys[twin] for twin in twins if twin in keys), key)
-        keys |= dict.fromkeys(twins, item["id"])
-    return items
-
-
-def _variety(items: list[dict[str, str]], key: str, other: str) -> Counter[str]:
-    """For each value of `key`, how many different values of `other` go with it."""
-    return Counter(value for value, _ in {(item[key], item[other]) for item in items})
-
-
-def feed_table(file: str, title: str, items: Iterable[dict[str, str]], identity: str) -> FeedTable:
-    table = FeedTable(file, [], {field: [] for field in FIELDS}, title=_mended(title))
-    for number, item in enumerate(_identified(list(items), identity), start=1):
-        item |= {field: _mended(item[field]) for field in WORDED if field in item}
-        item |= {"source": html.escape(table.title)} | _texts(item)
-        table.lines.append(number)
-        for field, cells in table.columns.items():
-            cells.append(item.get(field, "").strip())
-    return table
-
-
-def _mended(text: str) -> str:
-    """Many publishers encode their text twice, so that é arrives as Ã©."""
-    return printable(ftfy.fix_encoding(text))
-
-
-def _texts(item: dict[str, str]) -> dict[str, str]:
-    """Publishers put the teaser or the whole story in either element, and some items have no headline."""
-    summary, body = (READ_ON.sub("", item.get(field, "")) for field in ("summary", "body"))
-    teaser, story = (text_of(clean_body(text)) for text in (summary, body))
-    if len(teaser) > len(story):
-        body, story = summary, teaser
-    if len(teaser) > LONGEST_SUMMARY or "\n" in teaser:
-        summary = ""
-    title = item.get("title", "").strip() or html.escape(describe(story, 100))
-    return {"title": title, "summary": summary, "body": body, "category": html.escape(plain(item["category"])[:100])}

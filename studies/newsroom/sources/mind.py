@@ -30,9 +30,11 @@ def read_mind(data: bytes, file: str, layout: Layout, most_rows: int) -> InputTa
         if len(cells) < 6 or any(cells[8:]):
             table.problems.append(Problem(file, line, f"{len(cells)} cells, where MIND's news.tsv has 8"))
             continue
+        key, category, subcategory, title, summary, url, *entities = cells
+        places = PLACE.findall(" ".join(entities))
         table.lines.append(line)
-        subcategories.append(cells[2])
-        values = [*cells[:2], *cells[3:6], f"[{', '.join(PLACE.findall(' '.join(cells[6:])))}]"]
+        subcategories.append(subcategory)
+        values = key, category, title, summary, url, f"[{', '.join(places)}]"
         for column, value in zip(table.columns.values(), values, strict=True):
             column.append(value)
     if len(table.lines) > most_rows:

@@ -35,7 +35,14 @@ GALLERY = {
 
 
 def from_design(design: str, *, slug: str, collection: str, **changes: Any) -> Protocol:
-    """A ready-made design with a seed of its own. `changes` replace its top-level settings."""
+    """A ready-made design, with a seed of its own and its texts in the study's language.
+
+    Args:
+        design: A name in DESIGNS or GALLERY.
+        slug: The study's name in its link.
+        collection: The name of the collection that it reads.
+        **changes: Top-level settings, such as `language`, each of which replaces the design's whole.
+    """
     own = {"slug": slug, "collection": collection, "seed": secrets.randbelow(10**9)}
     protocol = validate(_read(design) | own | changes)
     return translate(protocol, protocol.language)

@@ -20,7 +20,8 @@ def translate(protocol: Protocol, language: str) -> Protocol:
     uploaded, sources = protocol.translation, originals(protocol)
     serves, wanted = uploaded.serves(language), base_of(language)
     if wanted not in BUILT_IN:
-        wanted = "" if base_of(protocol.language) == wanted else "en"  # Portuguese “Sempre” only looks Italian
+        # English stands in. A study already in that language is left alone: Portuguese “Sempre” looks Italian.
+        wanted = "" if base_of(protocol.language) == wanted else "en"
 
     def swap(own: OwnText) -> str:
         if own.place in sources and serves:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from studies.protocol.base import Line, Misfit, Name, prose
+from studies.protocol.lists import MOST_CARDS
 from studies.protocol.steps.asking import AskingRepeatedly
 from studies.protocol.steps.base import Timed
 
@@ -32,7 +33,7 @@ class Reading(Timed, AskingRepeatedly):
     task: Literal["read", "choose"] = Field(
         "read", description="Read freely, or choose one article from each of a series of lists without opening it."
     )
-    cards: int = Field(10, ge=2, le=30, description="Articles in a list.")
+    cards: int = Field(10, ge=2, le=MOST_CARDS, description="Articles in a list.")
     fresh: bool = Field(False, description="Leave out every article that was on their lists in an earlier phase.")
     question: Line = prose("", description="The rating question under each article. Empty asks none.")
     labels: list[Line] = prose([], description="That rating's labels, from low to high.", max_length=11)

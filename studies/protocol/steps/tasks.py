@@ -1,4 +1,4 @@
-"""The steps that are a series of trials."""
+"""The steps in which participants rate explanations."""
 
 from collections.abc import Sequence
 from typing import Literal, Self
@@ -82,5 +82,4 @@ def paths_of(task: PairedRating | StyleRating) -> dict[str, Sequence[str]]:
     """The meta paths that each of the task's styles can rest on. The baseline and the title need none."""
     if isinstance(task, StyleRating):
         return {path: [path] for path in task.styles}
-    own: dict[str, Sequence[str]] = {"bar": task.bar_paths, "baseline": []}
-    return {style: own[style] if style in own else TRIAL_STYLES[style] for style in task.styles}
+    return {style: task.bar_paths if style == "bar" else TRIAL_STYLES[style] for style in task.styles}

@@ -47,7 +47,7 @@ def test_an_import_that_fails_halfway_leaves_nothing(load, collection, after_eac
 
 @pytest.mark.parametrize("is_run_again", [True, False])
 def test_what_a_killed_import_wrote_is_never_seen(load, collection, clock, is_run_again):
-    killed = arrival.Arrival(collection, Article)
+    killed = arrival.ImportHold(collection, Article)
     killed.take_hold()
     killed.hide_from(collection.articles.latest("id").pk + 1)
     collection.articles.create(key="n0", title="Half done")
