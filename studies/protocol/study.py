@@ -194,6 +194,11 @@ class Protocol(Part):
         """The condition under each combination of the card factors' levels. It keeps its name."""
         return [with_levels(condition, cell) for cell in cells(self.card_factors)]
 
+    @property
+    def all_card_conditions(self) -> list[Condition]:
+        """`card_conditions` of every condition: each kind of card that the study can show."""
+        return [card for condition in self.conditions for card in self.card_conditions(condition)]
+
     def reading_before(self, step_index: int) -> Reading | None:
         return next((step for step in reversed(self.steps[:step_index]) if isinstance(step, Reading)), None)
 

@@ -89,3 +89,17 @@ def test_a_levels_words_can_be_amended_but_not_its_stimulus():
 def test_factors_that_cannot_be_crossed_are_refused_with_the_cause(factors, complaint):
     with pytest.raises(ProtocolError, match=complaint):
         design(factors)
+
+
+def test_every_kind_of_card_is_a_condition_under_a_level_of_each_card_factor():
+    protocol = load_protocol("""
+        slug: s
+        title: S
+        collection: c
+        factors:
+          - {name: feed, levels: [{name: new, ranker: newest}, {name: hot, ranker: popular}]}
+          - {name: reason, varies: card, levels: [{name: hidden, show: none}, {name: shown, show: text}]}
+        steps: [{kind: reading, name: read, amount: 5}]
+    """)
+    kinds = [(card.name, card.show) for card in protocol.all_card_conditions]
+    assert kinds == [("new", "none"), ("new", "text"), ("hot", "none"), ("hot", "text")]
