@@ -19,9 +19,9 @@ def read_articles(path: Path) -> list[Record]:
         return [json.loads(line) for line in lines]
 
 
-def write_articles(path: Path, articles: list[Record], count: int) -> Path:
+def write_articles(path: Path, articles: list[Record], count: int, first_id: int = 0) -> Path:
     """CSV or xlsx with plain text, or JSON Lines with HTML, as the path's suffix says."""
-    records = list(_remixed(articles, count, as_html=path.suffix == ".jsonl"))
+    records = list(_remixed(articles, range(first_id, first_id + count), as_html=path.suffix == ".jsonl"))
     rows = [list(records[0]), *(list(record.values()) for record in records)]
     if path.suffix == ".jsonl":
         path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
@@ -52,11 +52,11 @@ def _write_csv(path: Path, rows: list[list[Any]]) -> None:
         csv.writer(out).writerows(rows)
 
 
-def _remixed(articles: list[Record], count: int, as_html: bool) -> Iterator[Record]:
+def _remixed(articles: list[Record], ids: range, as_html: bool) -> Iterator[Record]:
     """Distinct articles of real paragraphs, with no description or places, so that all enrichment runs."""
     draw = random.Random(1)
     paragraphs = [paragraph for article in articles for paragraph in article["body"].split("\n\n")]
-    for number in range(count):
+    for number in ids:
         model = draw.choice(articles)
         parts = draw.sample(paragraphs, model["body"].count("\n\n") + 1)
         body = "".join(f'<p class="text">{part}</p>' for part in parts) if as_html else "\n\n".join(parts)

@@ -7,27 +7,33 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from django.test.utils import setup_test_environment
+from django.test import override_settings
 
 from benchmarks import harness
+from studies.models import Participant
 from tests.support.gaze import sit
 from tests.support.studies import cohort_with, reading
-from tests.support.trackers import Fixed, plain_samples, pro_lab
+from tests.support.trackers import Fixed, Scan, plain_samples, pro_lab
 
-HERTZ, LISTS, SECONDS_A_LIST = 300, 100, 34  # with the pauses, an hour
+HERTZ, LISTS_AN_HOUR, SECONDS_A_LIST = 300, 100, 34
 FORMATS = {"Tobii Pro Lab": partial(pro_lab, filler=81), "samples, by I-VT": plain_samples}
+
+
+@override_settings(ALLOWED_HOSTS=["testserver"])
+def tracked_session(lists: int) -> tuple[Participant, Scan]:
+    """Opens the study `study` on the collection `news`, where someone then chooses from so many lists."""
+    cohort_with(reading(task="choose", record_areas=True), condition={"ranker": "random"})
+    participant, scan = sit(lists=lists, seconds=SECONDS_A_LIST)
+    draw, starts = random.Random(1), range(int(scan.start), int(scan.end) - 300, 300)
+    fixations = [Fixed(start, 260, draw.randrange(150, 1000), draw.randrange(120, 700)) for start in starts]
+    return participant, replace(scan, fixations=fixations, hertz=HERTZ)
 
 
 def main() -> None:
     harness.parser(__doc__).parse_args()
     harness.create_database(*harness.DEMO_ARTICLES)
-    setup_test_environment()
-    cohort_with(reading(task="choose", record_areas=True), condition={"ranker": "random"})
-    participant, scan = sit(lists=LISTS, seconds=SECONDS_A_LIST)
-    draw, starts = random.Random(1), range(int(scan.start), int(scan.end) - 300, 300)
-    fixations = [Fixed(start, 260, draw.randrange(150, 1000), draw.randrange(120, 700)) for start in starts]
-    scan = replace(scan, fixations=fixations, hertz=HERTZ)
-    print(f"{(scan.end - scan.start) / 60_000:.0f} minutes, {len(fixations):,} fixations, {LISTS} lists")
+    participant, scan = tracked_session(LISTS_AN_HOUR)
+    print(f"{(scan.end - scan.start) / 60_000:.0f} minutes, {len(scan.fixations):,} fixations, {LISTS_AN_HOUR} lists")
     for name, write in FORMATS.items():
         file = write(harness.HOME / "gaze.txt", scan)
         cost = harness.time_command("import_gaze", "study", file, "--participant", participant.code)

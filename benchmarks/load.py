@@ -43,7 +43,7 @@ BACKGROUND = {"background": "simulated", "simulated_readers": 500}
 
 
 def open_study(slug: str, design: str, **changes: Any) -> None:
-    protocol = from_design(design, slug=slug, collection="news", evidence=BACKGROUND, **changes)
+    protocol = from_design(design, slug=slug, evidence=BACKGROUND, **{"collection": "news"} | changes)
     start_cohort(Study.objects.create(slug=slug, design=protocol.as_json()), "real", timezone.now())
 
 

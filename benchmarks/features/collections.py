@@ -1,8 +1,5 @@
 """Getting articles and clicks in, and looking after them."""
 
-import threading
-from dataclasses import replace
-from unittest.mock import patch
 from xml.sax.saxutils import escape
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,8 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from benchmarks.article_files import write_articles, write_clicks
 from benchmarks.features.sweep import FILES, Sweep
 from benchmarks.harness import time_command
+from benchmarks.publisher import local_publisher
 from studies.models import Collection
-from studies.newsroom.sources import fetching
 from tests.support.publisher import Publisher, item, photo, rss
 
 ARTICLES, CLICKS, FEED_ITEMS = 2_000, 10_000, 50
@@ -63,11 +60,8 @@ def curation(sweep: Sweep) -> None:
 
 
 def feeds(sweep: Sweep) -> None:
-    """From a publisher on loopback, which only this process is allowed to fetch from."""
     base, count = f"/console/collections/{stocked_collection(sweep).pk}/", FEED_ITEMS * sweep.scale
-    allowing = patch.object(fetching, "CONFIG", replace(fetching.CONFIG, ip_filter_allow_loopback_ips=True))
-    with allowing, Publisher() as publisher:
-        threading.Thread(target=publisher.serve_forever, daemon=True).start()
+    with local_publisher() as publisher:
         items = [_item(sweep, publisher, number) for number in range(3 * count)]
         address = publisher.serve("/feed", rss(*items[:count]), ETag="first")
         sweep.post("subscribe", f"{base}feeds/", {"url": address, "minutes": 60})
@@ -82,7 +76,6 @@ def feeds(sweep: Sweep) -> None:
         sweep.post("import from an address", f"{base}import/", {"address": address})
         for action in ("pause", "resume", "remove"):
             sweep.post(f"{action} a feed", feed, {"action": action})
-        publisher.shutdown()
 
 
 def _item(sweep: Sweep, publisher: Publisher, number: int) -> str:

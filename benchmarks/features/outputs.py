@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
-import requests
 from django.db import connection
 from django.utils import timezone
 
@@ -15,6 +14,7 @@ from benchmarks.features.collections import ARTICLES, CLICKS
 from benchmarks.features.running import BASE, large_study
 from benchmarks.features.sweep import FILES, Sweep
 from benchmarks.harness import Cost, cpu_seconds_of, server
+from benchmarks.researcher import Researcher
 from studies.analysis import analyze, crossover, read_export
 from studies.exports.formats import FORMATS
 from studies.lifecycle.steering import close
@@ -24,7 +24,7 @@ from studies.models import Job
 def results(sweep: Sweep) -> None:
     close(large_study(sweep), None, timezone.now())
     for path in ("results/", "power/", "export/download/ratings/"):
-        sweep.time(f"{path} on a new server", partial(_on_new_server, sweep, BASE + path))
+        sweep.time(f"{path} on a new server", partial(_on_new_server, BASE + path))
     sweep.client.get(f"{BASE}results/")  # starts the sidecar
     sweep.pages(BASE, "results/ results/report.html results/tables.tex power/")
     for line in ("analyze large", "analyze large --json", "analyze large --latex"):
@@ -32,16 +32,12 @@ def results(sweep: Sweep) -> None:
     sweep.time("crossover, as a library call", partial(_crossover, 200 * sweep.scale))
 
 
-def _on_new_server(sweep: Sweep, path: str) -> Cost:
+def _on_new_server(path: str) -> Cost:
     """Its worker has yet to start a sidecar, which loads pandas, scipy and statsmodels."""
-    with server() as running, requests.Session() as session:
-        session.trust_env = False
-        session.cookies.update({name: morsel.value for name, morsel in sweep.client.cookies.items()})
-        session.get(f"{running.url}/console/", timeout=60)
-        earlier = running.family
+    with server() as running:
+        researcher, earlier = Researcher(running), running.family
         started, before = time.perf_counter(), cpu_seconds_of(earlier)
-        if session.get(running.url + path, timeout=120, allow_redirects=False).status_code != 200:
-            raise SystemExit(f"{path} did not open")
+        researcher.get(path)
         seconds, cpu = time.perf_counter() - started, cpu_seconds_of(running.family) - before
         [sidecar] = (each for each in running.family if each.parent() in earlier[1:])
         note = f"the worker {sidecar.parent().memory_info().rss / 1e6:.0f} MB"

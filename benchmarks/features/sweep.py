@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import lxml.html
 import psutil
 from django.contrib import messages
 from django.contrib.auth.models import User
@@ -15,6 +14,7 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.article_files import Record
 from benchmarks.harness import HOME, Cost, cpu_seconds_of, time_command
+from benchmarks.researcher import main_form
 from studies.jobs import run_waiting
 from studies.models import Job
 
@@ -70,11 +70,7 @@ class Sweep:
     def submit(self, name: str, path: str, /, **typed: Any) -> None:
         """Times a page, and then sending its main form with these changes."""
         self.page(f"{name} (the page)", path)
-        forms = lxml.html.fromstring(self.client.get(path).content).forms
-        shown: dict[str, list[str]] = {}
-        for field, value in max(forms, key=lambda form: len(form.inputs)).form_values():
-            shown.setdefault(field, []).append(value.removeprefix("\n"))
-        self.post(name, path, shown | typed)
+        self.post(name, path, main_form(self.client.get(path).content) | typed)
 
     def _request(self, path: str, form: dict[str, Any] | None = None, status: int = 200) -> Cost:
         """A job that the request starts is part of its cost."""
