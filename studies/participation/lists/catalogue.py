@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
+from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
@@ -15,10 +16,11 @@ from recommender.graph.articles import UNDATED, Articles
 from recommender.graph.similarity import Weighting
 from recommender.records import Mask
 from studies import models
-from studies.models import Article
+from studies.models import Article, Exposure
 from studies.newsroom.markup import text_of
 
 MOST_MASKS, BATCH = 500, 900
+LOADED_AT_ONCE, COMPARED_AT_ONCE = 1_000, 20_000  # articles; either holds readers up for about a fifth of a second
 DESCRIPTION = (
     "key",
     "title",
@@ -44,18 +46,52 @@ class Catalogue:
         self._masks: dict[Hashable, Mask] = {}
         self._by_value: dict[str, dict[Hashable, list[int]]] = {}
         self._lacking_text: list[int] = []
+        self._put_off = range(0)  # spans their ids
+
+    @property
+    def needs_successor(self) -> bool:
+        """It has put off so many new articles that only a new catalogue, built aside, will have them all."""
+        return bool(self._put_off)
 
     def load_additions(self) -> None:
-        known = self._fingerprints
-        self._load([article for article in self._rows().values_list("id", flat=True) if article not in known])
+        new = [article for article in self._rows().values_list("id", flat=True) if article not in self._fingerprints]
+        if len(new) > LOADED_AT_ONCE and not connection.in_atomic_block:
+            self._put_off = range(new[0], new[-1] + 1)
+            self.load_shown()
+        else:
+            self._load(new)
+
+    def load_shown(self) -> None:
+        """Of the articles that it has put off, those that a worker with a newer catalogue has put on a list."""
+        if self._put_off:
+            cards = Exposure.objects.filter(article__gte=self._put_off.start, article__lt=self._put_off.stop)
+            shown = self._rows().filter(id__in=cards.values("article")).values_list("id", flat=True)
+            self._load([article for article in shown if article not in self._fingerprints])
+
+    def load_changes_quickly(self) -> bool:
+        """False if that would take long. It then only stops offering what has been hidden, taken down or deleted."""
+        if len(self.articles) <= COMPARED_AT_ONCE and self.load_changes():
+            return True
+        visible = self._rows().filter(state=Article.State.VISIBLE).values_list("id", flat=True)
+        self.articles.recommendable[: len(self.articles)] &= self.mask_of(visible)
+        self.articles.revision += 1
+        return False
 
     def load_changes(self) -> bool:
-        """False if articles were deleted, which takes a new catalogue."""
-        current = self._fingerprints_of(self._rows())
-        if not self._fingerprints.keys() <= current.keys():
+        """False, with nothing loaded, if it takes a new catalogue. This needs no lock, and takes it only to load."""
+        language = models.Collection.objects.values_list("language", flat=True).get(pk=self._collection_id)
+        if self.needs_successor or language != self.articles.language:
             return False
-        self._load([article for article in current if current[article] != self._fingerprints.get(article)])
+        known, current = self._fingerprints.copy(), self._fingerprints_of(self._rows())
+        changed = [article for article in current if current[article] != known.get(article)]
+        if len(changed) > LOADED_AT_ONCE or not known.keys() <= current.keys():
+            return False
+        with self.lock:
+            self._load(changed)
         return True
+
+    def load_all(self) -> None:
+        self._load(list(self._rows().values_list("id", flat=True)))
 
     def load_texts(self) -> None:
         """Only plug-ins read them."""
@@ -135,21 +171,20 @@ class Catalogue:
         )
 
 
-_catalogues: WeakValueDictionary[tuple[int, str, str], Catalogue] = WeakValueDictionary()
-_lock = threading.Lock()
+_catalogues: WeakValueDictionary[tuple[int, str], Catalogue] = WeakValueDictionary()
+_building: dict[tuple[int, str], threading.Lock] = {}
 
 
 def catalogue_of(collection: models.Collection, similarity: Weighting) -> Catalogue:
-    """Up to date, and kept for as long as anything uses it."""
-    key = collection.pk, collection.language, similarity
-    while True:
-        with _lock:
-            catalogue = _catalogues.get(key) or _catalogues.setdefault(key, Catalogue(collection, similarity))
-        with catalogue.lock:
-            if catalogue.load_changes():
-                return catalogue
-        with _lock:
-            _catalogues.pop(key, None)
+    """Up to date, and kept for as long as anything uses it. It can take long, but the users of an older one go on."""
+    key = collection.pk, similarity
+    with _building.setdefault(key, threading.Lock()):
+        catalogue = _catalogues.get(key)
+        if catalogue is None or not catalogue.load_changes():
+            catalogue = Catalogue(collection, similarity)
+            catalogue.load_all()
+            _catalogues[key] = catalogue
+        return catalogue
 
 
 def _batches(ids: Collection[int]) -> Iterable[list[int]]:

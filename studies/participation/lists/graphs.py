@@ -98,16 +98,19 @@ def keep_prepared(caught_up: threading.Event) -> NoReturn:
 def graph_of(cohort: Cohort) -> Iterator[CohortGraph]:
     """The cohort's graph, up to date and this thread's alone until the block ends.
 
-    After an edit or an erasure a large graph serves on, with the edited articles, for the seconds that it takes to
-    build the next.
+    After an edit, an erasure or a large import, a graph that is slow to replace serves on until the next is built. It
+    offers nothing that has been withdrawn, but may lack the new articles.
     """
     holder = _holder(cohort)
     with holder.lock:
         graph = _current(holder, cohort)
         with graph.catalogue.lock:
             holder.graph = None  # so that a catch-up that fails halfway leaves no half-updated graph behind
+            graph.catalogue.load_shown()
             graph.catch_up(cohort)
             holder.graph = graph
+            if graph.catalogue.needs_successor:
+                holder.coming = holder.coming or _build_aside(cohort)
             yield graph
 
 
@@ -121,12 +124,16 @@ def _current(holder: _Holder, cohort: Cohort) -> CohortGraph:
     graph = holder.graph
     if graph and graph.epoch >= cohort.epoch:
         return graph
-    catalogue = catalogue_of(_collection(cohort), cohort.protocol.evidence.similarity)
-    if graph and graph.catalogue is catalogue and holder.clicks > BUILT_AT_ONCE and not connection.in_atomic_block:
-        # One that is already on its way is older than this change, and will be replaced in its turn.
-        holder.coming = holder.coming or _build_aside(cohort)
-        graph.outlive(cohort)
-        return graph
+    if graph is None or connection.in_atomic_block:
+        catalogue = catalogue_of(_collection(cohort), cohort.protocol.evidence.similarity)
+    else:
+        with (catalogue := graph.catalogue).lock:
+            is_up_to_date = catalogue.load_changes_quickly()
+        if not is_up_to_date or holder.clicks > BUILT_AT_ONCE:
+            # One that is already on its way is older than this change, and will be replaced in its turn.
+            holder.coming = holder.coming or _build_aside(cohort)
+            graph.outlive(cohort)
+            return graph
     holder.coming = None
     return CohortGraph(cohort, catalogue)
 
