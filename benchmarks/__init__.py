@@ -4,6 +4,7 @@ import os
 import tempfile
 
 import django
+from django.conf import settings
 
 _home = tempfile.TemporaryDirectory(prefix="newsexplain-benchmark-")
 os.environ.update(
@@ -12,3 +13,4 @@ os.environ.update(
     DJANGO_ALLOW_ASYNC_UNSAFE="true",  # `load` audits the database from its event loop
 )
 django.setup()
+settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "testserver"]  # where Django's test client goes

@@ -7,8 +7,6 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from django.test import override_settings
-
 from benchmarks import harness
 from studies.models import Participant
 from tests.support.gaze import sit
@@ -19,7 +17,6 @@ HERTZ, LISTS_AN_HOUR, SECONDS_A_LIST = 300, 100, 34
 FORMATS = {"Tobii Pro Lab": partial(pro_lab, filler=81), "samples, by I-VT": plain_samples}
 
 
-@override_settings(ALLOWED_HOSTS=["testserver"])
 def tracked_session(lists: int) -> tuple[Participant, Scan]:
     """Opens the study `study` on the collection `news`, where someone then chooses from so many lists."""
     cohort_with(reading(task="choose", record_areas=True), condition={"ranker": "random"})

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin
 
 import lxml.html
 import requests
@@ -13,6 +13,7 @@ from studies.models import Job
 from tests.support.server import Server, wait_for
 
 PATIENCE_SECONDS = 3600
+REFUSALS = "//*[@role='status'][contains(@class, 'alert-danger')]//text()"
 
 
 def main_form(page: bytes) -> dict[str, list[str]]:
@@ -47,10 +48,15 @@ class Researcher:
             self.url + path, fields, files=files, headers=headers, timeout=PATIENCE_SECONDS, allow_redirects=False
         )
         wait_for(lambda: not Job.unfinished().exists(), PATIENCE_SECONDS)
-        failures = Job.objects.filter(state=Job.State.FAILED).values_list("message", flat=True)
-        if response.status_code != 302 or failures:
-            raise SystemExit(f"{path} gave {response.status_code}. {' '.join(failures)}")
-        return urlsplit(response.headers["Location"]).path
+        if response.status_code != 302:
+            raise SystemExit(f"{path} gave {response.status_code}")
+        destination = response.headers["Location"]
+        landing = self.session.get(urljoin(self.url, destination), timeout=PATIENCE_SECONDS, allow_redirects=False)
+        refusals = lxml.html.fromstring(landing.content or "<p>").xpath(REFUSALS)
+        refusals += Job.objects.filter(state=Job.State.FAILED).values_list("message", flat=True)
+        if refusals:
+            raise SystemExit(f"{path} was refused. {' '.join(refusals)}")
+        return destination
 
     def submit(self, path: str, /, **typed: Any) -> str:
         return self.post(path, **main_form(self.get(path)) | typed)

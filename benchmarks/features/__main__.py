@@ -15,7 +15,7 @@ from django.core.management import call_command, get_commands
 from django.urls import URLResolver, get_resolver
 
 from benchmarks.article_files import HELP, read_articles
-from benchmarks.features import accounts, building, collections, factors, outputs, running
+from benchmarks.features import accounts, building, collections, factors, gaze, outputs, panels, running
 from benchmarks.features.sweep import FILES, Sweep
 from benchmarks.harness import create_database, parser
 from newsexplain.assets import collect_assets
@@ -30,12 +30,17 @@ PARTS = {
     "factorial": factors.factorial_results,
     "launch": building.launch,
     "monitor": running.monitor,
+    "lending": running.lending,
+    "steps": panels.steps,
+    "reminders": panels.reminders,
+    "gaze": gaze.gaze,
     "results": outputs.results,
     "exports": outputs.exports,
     "backups": outputs.backups,
     "evaluate": outputs.evaluate,
 }
-TIMED_ELSEWHERE = {"serve", "demo", "import_gaze"}  # by `load`, `first_page` and `gaze`
+TIMED_ELSEWHERE = {"serve", "demo"}  # by `load` and `first_page`
+NEED_A_PUBLIC_ADDRESS = {"check_address", "console:address"}
 
 
 def console_views(resolver: URLResolver) -> Iterator[str]:
@@ -62,7 +67,8 @@ def main() -> None:
             shutil.rmtree(FILES)
     if set(given.parts) == set(PARTS):
         commands = {name for name, app in get_commands().items() if app in ("newsexplain", "studies")}
-        everything = commands - TIMED_ELSEWHERE | set(console_views(get_resolver().namespace_dict["console"][1]))
+        pages = set(console_views(get_resolver().namespace_dict["console"][1]))
+        everything = (commands | pages) - TIMED_ELSEWHERE - NEED_A_PUBLIC_ADDRESS
         print("Not timed:", ", ".join(sorted(everything - sweep.reached)) or "nothing")
 
 

@@ -13,10 +13,6 @@ DRAFT_PAGES = ". launch/ power/ design/checks/ design/protocol.yaml design/new-s
 SETTINGS = "basics pool evidence recruitment analysis yaml wording groups conditions/explained steps/phase-1"
 
 
-def _press(sweep: Sweep, name: str, path: str, **button: str) -> None:
-    sweep.post(name, BASE + path, {"revision": Study.objects.get(slug="draft").revision, **button})
-
-
 def design(sweep: Sweep) -> None:
     """With a questionnaire of 10 further items at the usual size."""
     stocked_collection(sweep)
@@ -34,18 +30,18 @@ def design(sweep: Sweep) -> None:
     for page in (*SETTINGS.split(), "steps/habits", "steps/habits/items/news_frequency"):
         sweep.submit(f"save {page}", f"{BASE}design/{page}/")
     sweep.submit("add an item", f"{BASE}design/steps/habits/new-item/", text="Another statement")
-    _press(sweep, "move an item", "design/steps/habits/items/news_frequency/change/", action="down")
+    sweep.press("move an item", f"{BASE}design/steps/habits/items/news_frequency/change/", action="down")
     sweep.submit("add a step", f"{BASE}design/new-step/page/")
-    _press(sweep, "copy a step", "design/steps/habits/change/", action="copy")
+    sweep.press("copy a step", f"{BASE}design/steps/habits/change/", action="copy")
     sweep.submit("add a condition", f"{BASE}design/new-condition/", name="third")
-    _press(sweep, "arrange the groups", "design/groups/arrange/", scheme="between")
-    _press(sweep, "remove a condition", "design/conditions/third/change/")
+    sweep.press("arrange the groups", f"{BASE}design/groups/arrange/", scheme="between")
+    sweep.press("remove a condition", f"{BASE}design/conditions/third/change/")
     colleague = User.objects.create(username="colleague")
     sweep.post("add a colleague", f"{BASE}team/add/", {"user": colleague.username})
     sweep.post("remove a colleague", f"{BASE}team/{colleague.pk}/remove/")
     Study.objects.get(slug="draft").colleagues.add(colleague)
     sweep.submit("hand a study over", f"{BASE}team/{colleague.pk}/hand-over/")
-    _press(sweep, "delete a draft", "design/delete/")
+    sweep.press("delete a draft", f"{BASE}design/delete/")
 
 
 def launch(sweep: Sweep) -> None:
@@ -54,9 +50,10 @@ def launch(sweep: Sweep) -> None:
         time_command("new_study", name, "--design", name, "--collection", "news", "--background", "log")
         sweep.page(f"the checks of {name}", f"/console/studies/{name}/design/checks/")
     time_command("new_study", "draft", "--design", "phase-swap", "--collection", "news", "--background", "log")
-    _press(sweep, "start a preview", "design/preview/")
-    _press(sweep, "start a pilot", "launch/pilot/")
-    _press(sweep, "open the study", "launch/open/")
+    sweep.press("start a preview", f"{BASE}design/preview/")
+    sweep.post("test from a panel's side", f"{BASE}launch/test/")
+    sweep.press("start a pilot", f"{BASE}launch/pilot/")
+    sweep.press("open the study", f"{BASE}launch/open/")
     assert Study.objects.get(slug="draft").state == "open"
     time_command("new_study", "dry", "--design", "phase-swap-short", "--collection", "news")
     sweep.post("start a preview with simulated readers", "/console/studies/dry/design/preview/")

@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -29,7 +28,8 @@ def results(sweep: Sweep) -> None:
     sweep.pages(BASE, "results/ results/report.html results/tables.tex power/")
     for line in ("analyze large", "analyze large --json", "analyze large --latex"):
         sweep.command(line)
-    sweep.time("crossover, as a library call", partial(_crossover, 200 * sweep.scale))
+    table = _two_periods(200 * sweep.scale)
+    sweep.call("crossover, as a library call", lambda: crossover(table, treatment="F", control="S"))
 
 
 def _on_new_server(path: str) -> Cost:
@@ -44,18 +44,10 @@ def _on_new_server(path: str) -> Cost:
         return Cost(seconds, cpu, f"{note}, its sidecar {sidecar.memory_info().rss / 1e6:.0f} MB")
 
 
-def _in_notebook(call: Callable[[], object], note: str) -> Cost:
-    """Once its libraries are loaded."""
-    started, cpu = time.perf_counter(), time.process_time()
-    call()
-    return Cost(time.perf_counter() - started, time.process_time() - cpu, note)
-
-
-def _crossover(participants: int) -> Cost:
+def _two_periods(participants: int) -> pd.DataFrame:
     draw = random.Random(0)
     rows = [(who, n + 1, "FS"[(who + n) % 2], draw.gauss()) for who in range(participants) for n in range(2)]
-    frame = pd.DataFrame(rows, columns=["participant", "period", "condition", "outcome"])
-    return _in_notebook(partial(crossover, frame, treatment="F", control="S"), f"{participants:,} participants")
+    return pd.DataFrame(rows, columns=["participant", "period", "condition", "outcome"])
 
 
 def exports(sweep: Sweep) -> None:
@@ -68,8 +60,7 @@ def exports(sweep: Sweep) -> None:
     for name, each in FORMATS.items():
         out = f"{name}{each.suffix if each.holds_many_tables else '.zip'}"
         sweep.command(f"export_study large --format {name} --out {out}", writing=True)
-    read_back = partial(_in_notebook, lambda: analyze(read_export(FILES / "csv.zip")), "from the CSV export")
-    sweep.time("read_export and analyze, as library calls", read_back)
+    sweep.call("read_export and analyze, as library calls", lambda: analyze(read_export(FILES / "csv.zip")))
 
 
 def backups(sweep: Sweep) -> None:

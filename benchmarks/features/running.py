@@ -3,12 +3,14 @@
 from datetime import timedelta
 
 import lxml.html
+from django.contrib.auth.models import User
 from django.utils import timezone
 
 from benchmarks.features.sweep import Sweep
 from benchmarks.large_study import fill
 from studies.models import Cohort
 from studies.participation.joining import Arrival, join
+from tests.support.studies import make_study
 
 BASE = "/console/studies/large/"
 STUDY_PAGES = """. launch/ team/ team/versions/1.yaml monitor/ monitor/overview/ monitor/activity/ monitor/participants/
@@ -45,3 +47,19 @@ def monitor(sweep: Sweep) -> None:
     invitations = "/console/studies/invited/launch/invitations/"
     sweep.post("invite as many people", invitations, {"count": 200 * sweep.scale}, status=200)
     sweep.submit("cancel the invitations", f"{invitations}cancel/")
+
+
+def lending(sweep: Sweep) -> None:
+    """The lender has about 10,000 clicks at the usual size."""
+    large_study(sweep)
+    evidence, other = {"background": "study", "study": "large"}, User.objects.create(username="other")
+    borrower = make_study("phase-swap-short", "borrower", other, "large", evidence=evidence)
+    base = "/console/studies/borrower/"
+    sweep.page("the lender's team", f"{BASE}team/")
+    sweep.submit("lend the clicks", f"{BASE}team/lend/borrower/")
+    sweep.page("the borrower's checks", f"{base}design/checks/")
+    sweep.command("simulate borrower --participants 2")
+    sweep.press("preview the borrower", f"{base}design/preview/")
+    sweep.press("open the borrower", f"{base}launch/open/")
+    assert borrower.state == "open"
+    sweep.post("stop lending", f"{BASE}team/lend/borrower/stop/")

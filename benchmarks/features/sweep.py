@@ -11,12 +11,13 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import resolve
 
 from benchmarks.article_files import Record
 from benchmarks.harness import HOME, Cost, cpu_seconds_of, time_command
 from benchmarks.researcher import main_form
 from studies.jobs import run_waiting
-from studies.models import Job
+from studies.models import Job, Study
 
 FILES = HOME / "benchmark"
 SLOW_SECONDS = 0.7
@@ -53,6 +54,14 @@ class Sweep:
         self.reached.add(str(words[0]))
         self.time(name or line, lambda: time_command(*words, writing=writing))
 
+    def call(self, name: str, action: Callable[[], object]) -> None:
+        def cost() -> Cost:
+            cpu, started = time.process_time(), time.perf_counter()
+            action()
+            return Cost(time.perf_counter() - started, time.process_time() - cpu, "in this process")
+
+        self.time(name, cost)
+
     def page(self, name: str, path: str) -> None:
         def best() -> Cost:
             first = self._request(path)
@@ -66,6 +75,11 @@ class Sweep:
 
     def post(self, name: str, path: str, form: dict[str, Any] | None = None, status: int = 302) -> None:
         self.time(name, lambda: self._request(path, form or {}, status))
+
+    def press(self, name: str, path: str, **button: str) -> None:
+        """A button of the builder, which sends the revision of the study that it was shown for."""
+        study = Study.objects.get(slug=resolve(path).kwargs["slug"])
+        self.post(name, path, {"revision": study.revision, **button})
 
     def submit(self, name: str, path: str, /, **typed: Any) -> None:
         """Times a page, and then sending its main form with these changes."""

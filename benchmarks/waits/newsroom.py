@@ -21,7 +21,7 @@ from tests.support.server import worker_of
 from tests.support.studies import make_study
 
 FEED_ITEMS = 500
-ARTICLES_A_SECOND = 2_500  # at least so many are taken in by a worker, which the reader stays for
+ARTICLES_A_SECOND = 5_000  # at least so many are taken in by a worker, which the reader stays for
 
 
 def _articles(name: str, count: int, first_id: int = 0) -> Path:
@@ -75,7 +75,7 @@ def imports_at_the_limit(scale: float) -> Rows:
     count = int(MAX_ARTICLES * scale)
     file, collection = _articles("many", count, first_id=500), _study_on("growing", 500)
     base, article = f"/console/collections/{collection.pk}/", collection.articles.earliest("id").pk
-    draft = make_study("phase-swap", "pooled", collection="another", pool={"size": count}, **READING)
+    draft = make_study("phase-swap", "pooled", collection="another", pool={"size": count})
     with one_worker() as server:
         researcher, meanwhile = Researcher(server), partial(during, server=server, slug="growing")
         command = partial(time_command, "import_articles", file, "--collection", "another")

@@ -84,7 +84,9 @@ def a_large_study(scale: float) -> Rows:
         yield "the site is backed up", meanwhile(lambda: time_command("backup", "--out", HOME / "backup.zip"))
 
         evidence = {"background": "study", "study": "large"}
-        draft = make_study("phase-swap", "next", collection="large", evidence=evidence, **READING)
+        draft = make_study(
+            "phase-swap", "next", collection="large", evidence=evidence, conditions=READING["conditions"]
+        )
         for what, path in {"previewed": "design/preview/", "opened": "launch/open/"}.items():
             press = partial(researcher.post, f"/console/studies/next/{path}", revision=draft.revision)
             figures = meanwhile(press, settling=REBUILDING_SECONDS * scale)
