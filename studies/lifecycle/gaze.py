@@ -1,6 +1,7 @@
 """Importing an eye tracker's recording for a participant."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -22,6 +23,7 @@ from studies.gaze.settings import GazeError, ReadingSettings
 from studies.lifecycle.gaze_reports import describe
 from studies.models import Area, Exposure, MouseClick, Participant
 from studies.models.gaze import Fixation, GazeRecording, Look
+from studies.newsroom.bulk import BulkWrite
 from studies.protocol.crossing import with_levels
 from studies.protocol.steps import Reading
 
@@ -30,6 +32,7 @@ CODE = "participant__code"
 EPOCH = datetime.fromtimestamp(0, UTC)
 LOOK = ("part", "list_ms", "lost_ms", "fixations", "first_fixation_ms", "total_ms", "x", "y", "width", "height")
 FIXATION = ("draw", "duration_ms", "x", "y", "list_y", "part")
+OF_LIST = ("step", "period", "condition")
 
 
 class Report(NamedTuple):
@@ -66,12 +69,15 @@ def import_gaze(
     if not measured.lists:
         raise GazeError("The recording overlaps this person's session, but covers none of their lists from its start.")
     stored = _as_row(participant, recording, alignment, measured)
+    write_fixations = BulkWrite(Fixation, ["browser_time", "exposure_id", *OF_LIST, *FIXATION])
+    write_looks = BulkWrite(Look, ["exposure_id", *LOOK])
+    fixations = [write_fixations.row(each) for each in _fixations(measured, cards)]
+    looks = [write_looks.row(row | {"exposure_id": row["exposure"]}) for row in _rows(measured.looks)]
     with transaction.atomic():
         replaced = _make_room(stored, measured)
         stored.save()
-        Fixation.objects.bulk_create(_fixations(stored, measured, cards), batch_size=1000)
-        looks = [Look(recording=stored, exposure_id=row["exposure"], **_of(row, LOOK)) for row in _rows(measured.looks)]
-        Look.objects.bulk_create(looks, batch_size=1000, ignore_conflicts=True)
+        write_fixations.insert(fixations, recording_id=stored.pk)
+        write_looks.insert(looks, recording_id=stored.pk)
         participant.cohort.study.log(actor, IMPORTED, participant.code)
     lists = session.boxes["draw"].nunique()
     outcome = [
@@ -187,26 +193,15 @@ def _is_another_stretch(new: GazeRecording, measured: Measured, taken: GazeRecor
     return new.method == GazeRecording.Method.CLICKS and not taken.fixations.filter(browser_time__range=span).exists()
 
 
-def _fixations(recording: GazeRecording, measured: Measured, cards: dict[int, Exposure]) -> list[Fixation]:
-    settings = {card.draw: _of(vars(card), ("step", "period", "condition")) for card in cards.values()}
-    return [
-        Fixation(
-            recording=recording,
-            browser_time=_moment(row["start"]),
-            exposure_id=row["exposure"] and int(row["exposure"]),
-            **settings[row["draw"]],
-            **_of(row, FIXATION),
-        )
-        for row in _rows(measured.fixations)
-    ]
+def _fixations(measured: Measured, cards: dict[int, Exposure]) -> Iterator[dict[str, Any]]:
+    lists = {card.draw: {name: getattr(card, name) for name in OF_LIST} for card in cards.values()}
+    for row in _rows(measured.fixations):
+        exposure = row["exposure"] and int(row["exposure"])
+        yield row | lists[row["draw"]] | {"browser_time": _moment(row["start"]), "exposure_id": exposure}
 
 
 def _rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
     return table.round(2).astype(object).where(table.notna(), None).to_dict("records")
-
-
-def _of(row: dict[Any, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: row[name] for name in names}
 
 
 def _moment(milliseconds: float) -> datetime:

@@ -8,6 +8,7 @@ from django.db import IntegrityError
 from studies.lifecycle import preflight
 from studies.lifecycle.drafting import EditConflict
 from studies.models import Cohort, Study
+from studies.models.deleting import delete_cohort
 from studies.participation.cohorts import start_cohort
 from studies.protocol import Protocol, ProtocolError
 
@@ -31,13 +32,14 @@ def open_study(study: Study, actor: User | None, now: datetime) -> Cohort:
         # The checks and the background take too long to hold a lock, so look now for an edit made meanwhile.
         if Study.objects.select_for_update(no_key=True).get(pk=study.pk).protocol != study.protocol:
             raise EditConflict("someone changed the design while it was being opened; look it over and open it again")
-        study.cohorts.filter(kind=Cohort.Kind.PREVIEW).delete()
         study.log(actor, "opened")
 
     try:
-        return start_cohort(study, Cohort.Kind.REAL, now, actor=actor, with_it=record)
+        cohort = start_cohort(study, Cohort.Kind.REAL, now, actor=actor, with_it=record)
     except IntegrityError:
         raise opened_before from None
+    _delete_previews_before(cohort)
+    return cohort
 
 
 def start_pilot(study: Study, actor: User | None, now: datetime) -> Cohort:
@@ -66,8 +68,13 @@ def start_preview(study: Study, now: datetime, actor: User | None = None) -> Coh
     if earlier and earlier.protocol == protocol:
         return earlier
     preview = start_cohort(study, Cohort.Kind.PREVIEW, now, protocol=protocol, actor=actor)
-    study.cohorts.filter(kind=Cohort.Kind.PREVIEW, pk__lt=preview.pk).delete()
+    _delete_previews_before(preview)
     return preview
+
+
+def _delete_previews_before(cohort: Cohort) -> None:
+    for preview in cohort.study.cohorts.filter(kind=Cohort.Kind.PREVIEW, pk__lt=cohort.pk):
+        delete_cohort(preview)
 
 
 def _differ_only_in_own_pilot(piloted: Protocol, design: Protocol) -> bool:

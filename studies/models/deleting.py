@@ -24,5 +24,6 @@ def delete_gradually(rows: "QuerySet[Any]", at_once: int) -> None:
 
 def delete_cohort(cohort: Cohort) -> None:
     delete_gradually(cohort.background.all(), at_once=5_000)
+    delete_gradually(cohort.pool.all(), at_once=5_000)
     delete_gradually(cohort.participants.all(), at_once=10)
     cohort.delete()

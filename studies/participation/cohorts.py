@@ -59,7 +59,7 @@ def start_cohort(
         )
         cohort.versions.create(number=1, design=protocol.as_json(), created_at=now)
         if protocol.pool.size:
-            PoolEntry.objects.bulk_create(PoolEntry(cohort=cohort, article_id=article) for article in pool)
+            BulkWrite(PoolEntry, ["article_id"]).insert([[article] for article in pool], cohort_id=cohort.pk)
         write.insert(rows, cohort_id=cohort.pk)
         if lender := lender_of(study, protocol):
             use = f"{counted(len(background), 'click')} as the background of “{study.slug}” ({kind})"
