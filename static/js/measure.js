@@ -17,13 +17,6 @@
     addEventListener(type, () => (lastInput = performance.now()), { passive: true });
   }
 
-  // Totals outlive the page, so that opening the same list again adds to them.
-  const total = (key, more = 0) => {
-    const sum = Number(sessionStorage.getItem(page.dataset.beacon + key)) + more;
-    sessionStorage.setItem(page.dataset.beacon + key, sum);
-    return sum;
-  };
-
   const onScreenSince = new Map();
   const unseen = new Set(cards);
   function watchCards(now) {
@@ -96,7 +89,7 @@
 
   for (const popup of document.querySelectorAll(".pop-up")) {
     popup.addEventListener("toggle", () => {
-      if (popup.open) popups[idOf(popup)] = total(`popup${idOf(popup)}`, 1);
+      if (popup.open) popups[idOf(popup)] = (popups[idOf(popup)] ?? 0) + 1;
     });
   }
 

@@ -1,6 +1,7 @@
 """What the browser measures: cards seen, reading time, scrolling, pop-ups and areas of interest.
 
-Every figure is a running total or has its own time, so a beacon that comes twice, late or out of order does no harm.
+Beacons may come late or out of order, and from several tabs. Pop-ups are counted since the page's last beacon, and
+added up. Every other figure is a running total or has its own time.
 """
 
 import json
@@ -8,17 +9,19 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 from django.db import connection, transaction
+from django.db.models import F
 from pydantic import BaseModel, ConfigDict, Field
 
 from studies.models import Area, Participant
 from studies.models.events import MouseClick
 from studies.models.prepared import run
 from studies.participation.articles import accepts_late_events
-from studies.participation.turn import Turn, take_turn
+from studies.participation.turn import take_turn
 from studies.protocol.steps import Reading
 
 MAX_AREAS, MAX_MOUSE_CLICKS = 150_000, 5_000  # for one participant
 MAX_PAGE_LOADS = 100  # of one article
+MAX_POPUP_OPENS = 10_000  # of one card
 DAY_MS = 86_400_000
 MARK_SEEN = """
     UPDATE studies_exposure SET seen_at = CASE WHEN "time" > %s THEN "time" ELSE %s END
@@ -78,7 +81,7 @@ class Press(Strict):
 class Beacon(Strict):
     present: bool = False
     seen: dict[ExposureId, Milliseconds] = Field({}, max_length=30)  # how long ago
-    popups: dict[ExposureId, Annotated[int, Field(ge=0, le=10_000)]] = Field({}, max_length=30)
+    popups: dict[ExposureId, Annotated[int, Field(ge=0, le=MAX_POPUP_OPENS)]] = Field({}, max_length=30)
     reading: ArticleProgress | None = None
     areas: list[Rectangle] = Field([], max_length=200)
     presses: list[Press] = Field([], max_length=20)
@@ -88,17 +91,17 @@ def record_measurements(participant: Participant, beacon: Beacon, now: datetime)
     if not accepts_late_events(participant):
         return
 
-    def record(turn: Turn) -> None:
-        with transaction.atomic():
-            _record_cards(participant, beacon, now)
-            if beacon.reading:
-                _record_reading(participant, beacon.reading)
-            if beacon.presses:
-                _record_presses(turn, beacon.presses)
-            if beacon.areas:
-                _record_areas(turn, beacon.areas)
-
-    take_turn(participant, now, record, present=beacon.present)
+    # Not inside the turn, which runs again if it is overtaken and would then count the pop-ups twice.
+    with transaction.atomic():
+        _record_cards(participant, beacon, now)
+        if beacon.reading:
+            _record_reading(participant, beacon.reading)
+        if beacon.presses:
+            _record_presses(participant, beacon.presses)
+        if beacon.areas:
+            _record_areas(participant, beacon.areas)
+    if beacon.present:
+        take_turn(participant, now, lambda turn: None)  # a turn notes their presence
 
 
 def _record_cards(participant: Participant, beacon: Beacon, now: datetime) -> None:
@@ -106,7 +109,9 @@ def _record_cards(participant: Participant, beacon: Beacon, now: datetime) -> No
         moment = connection.ops.adapt_datetimefield_value(now - timedelta(milliseconds=ago))
         run(MARK_SEEN, [moment, moment, exposure, participant.pk])
     for exposure, opens in beacon.popups.items():
-        participant.exposures.filter(id=exposure, popup_opens__lt=opens).update(popup_opens=opens)
+        participant.exposures.filter(id=exposure, popup_opens__lt=MAX_POPUP_OPENS).update(
+            popup_opens=F("popup_opens") + opens
+        )
 
 
 def _record_reading(participant: Participant, reading: ArticleProgress) -> None:
@@ -118,16 +123,16 @@ def _record_reading(participant: Participant, reading: ArticleProgress) -> None:
             run(SET_READING_TIME, [min(sum(by_page.values()), DAY_MS), json.dumps(by_page), click])
 
 
-def _steps_with_areas(turn: Turn) -> list[str]:
-    return [step.name for step in turn.protocol.steps_of(Reading) if step.record_areas]
+def _steps_with_areas(participant: Participant) -> list[str]:
+    return [step.name for step in participant.cohort.protocol.steps_of(Reading) if step.record_areas]
 
 
 def _moment(browser_time: int) -> datetime:
     return datetime.fromtimestamp(browser_time / 1000, UTC)
 
 
-def _record_presses(turn: Turn, presses: list[Press]) -> None:
-    participant, steps = turn.participant, _steps_with_areas(turn)
+def _record_presses(participant: Participant, presses: list[Press]) -> None:
+    steps = _steps_with_areas(participant)
     clicks = [
         MouseClick(participant=participant, browser_time=_moment(press.time), **press.model_dump(exclude={"time"}))
         for press in presses
@@ -137,11 +142,11 @@ def _record_presses(turn: Turn, presses: list[Press]) -> None:
         MouseClick.objects.bulk_create(clicks, ignore_conflicts=True)
 
 
-def _record_areas(turn: Turn, rectangles: list[Rectangle]) -> None:
-    steps = _steps_with_areas(turn)
+def _record_areas(participant: Participant, rectangles: list[Rectangle]) -> None:
+    steps = _steps_with_areas(participant)
     claimed = {rectangle.exposure for rectangle in rectangles}
-    own = set(turn.participant.exposures.filter(id__in=claimed, step__in=steps).values_list("id", flat=True))
-    if not own or Area.objects.filter(exposure__participant=turn.participant).count() >= MAX_AREAS:
+    own = set(participant.exposures.filter(id__in=claimed, step__in=steps).values_list("id", flat=True))
+    if not own or Area.objects.filter(exposure__participant=participant).count() >= MAX_AREAS:
         return
     areas = [
         Area(

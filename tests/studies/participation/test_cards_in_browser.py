@@ -51,6 +51,17 @@ def test_a_pop_up_opens_on_hover_and_by_keyboard_and_closes_on_leaving_and_on_es
     assert wait_for(lambda: Exposure.objects.filter(slot=1, popup_opens=2).exists(), 10)
 
 
+def test_a_pop_ups_openings_in_two_tabs_add_up(page):
+    cohort_with(reading(), condition={"placement": "pop-up"})
+    join(page)
+    for tab in (page, page.context.new_page()):
+        tab.goto("/s/study/")
+        tab.locator(f"{CARD} summary").first.click()
+        tab.wait_for_timeout(50)  # for the toggle event
+        tab.reload()
+    assert wait_for(lambda: Exposure.objects.filter(slot=1, popup_opens=2).exists(), 10)
+
+
 def test_a_pop_up_that_opens_on_hover_opens_on_a_tap_too(browser, live_server):
     cohort_with(reading(), condition={"placement": "on-hover"})
     with browser.new_context(base_url=live_server.url, viewport=PHONE, has_touch=True) as context:

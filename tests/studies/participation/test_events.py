@@ -10,6 +10,7 @@ from django.utils import timezone
 from studies.models import Answer, Click, Cohort, Exposure, Participant, Passage, Rating
 from studies.participation.articles import open_article
 from studies.participation.cursor import current_screen, move_on
+from studies.participation.measurements import Beacon, record_measurements
 from studies.participation.pages import limits
 from tests.support.studies import SIMULATED, cohort_with, make_cohort, reading
 from tests.support.visitor import Visitor, joined
@@ -79,12 +80,23 @@ def test_beacons_can_come_twice_and_out_of_order():
     cohort_with(reading())
     visitor = joined().open()
     exposure = Click.objects.get().exposure_id
-    for active_ms, depth, opens in ((9000, 0.5, 2), (4000, 0.9, 1), (9000, 0.5, 2)):
+    for active_ms, depth in ((9000, 0.5), (4000, 0.9), (9000, 0.5)):
         progress = {"exposure": exposure, "active_ms": active_ms, "scroll_depth": depth}
-        assert beacon(visitor, reading=progress, popups={exposure: opens}, seen={exposure: 10**7}) == 204
+        assert beacon(visitor, reading=progress, seen={exposure: 10**7}) == 204
     click = Click.objects.get()
-    assert (click.active_ms, click.scroll_depth, click.exposure.popup_opens) == (9000, 0.9, 2)
+    assert (click.active_ms, click.scroll_depth) == (9000, 0.9)
     assert click.exposure.seen_at == click.exposure.time
+
+
+def test_pop_ups_add_up_over_tabs_even_when_one_overtakes_the_other():
+    cohort_with(reading())
+    joined()
+    exposure, later = Exposure.objects.earliest("id"), timezone.now() + timedelta(minutes=1)
+    tabs = [Participant.objects.select_related("cohort").get() for _ in range(2)]
+    for tab, opens in zip(tabs, (2, 1), strict=True):
+        record_measurements(tab, Beacon(present=True, popups={exposure.pk: opens}), later)
+    exposure.refresh_from_db()
+    assert (exposure.popup_opens, Participant.objects.get().last_seen_at) == (3, later)
 
 
 def test_beacons_have_a_form_a_size_and_a_rate(monkeypatch):
