@@ -86,7 +86,11 @@ def rate_article(
 
     def rate(turn: Turn) -> Screen | Exposure | None:
         exposure = _own_card(turn, exposure_id)
-        if exposure is None or not accepts_late_events(participant) or not hasattr(exposure, "click"):
+        if exposure is None or not hasattr(exposure, "click"):
+            return None
+        if not accepts_late_events(participant):
+            if whole:
+                turn.note_stale(data)
             return None
         step = _step_of(turn, exposure)
         form = LikertForm(step.question, step.labels, data) if step.question else None

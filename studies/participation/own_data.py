@@ -1,11 +1,12 @@
 """Everything stored about one participant, for them to download."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.functions import Coalesce
 
-from studies.models import Area, ArticleRevision, Exposure, Participant, Rating
+from studies.models import Area, Article, ArticleRevision, Exposure, Participant, Rating
 from studies.models.events import explanation_was_shown
 from studies.models.reminders import Message, Subscription
 from studies.participation.cards.exposures import quoted
@@ -31,6 +32,7 @@ BLINDED = ("period", "condition", "levels", "draws", "ranker", "style", "kind", 
 ANSWER = ("step", "item", "number", "text", "time")
 TRIAL = ("id", "step", "ordinal", "side", "exposure", "explanation", "badge", "byline", "preferred", "shown_at")
 TRIAL_BLINDED = ("stimulus", "condition", "levels", "draws")
+WORDED = ("text", "explanation", "badge", "byline")  # these can quote a headline
 TAKEN_DOWN = "…"
 
 
@@ -38,6 +40,8 @@ def own_data(participant: Participant) -> dict[str, Any]:
     """Until their part has ended, it leaves out their conditions and the trials ahead, which would spoil the study."""
     ended = participant.status != Participant.Status.ACTIVE
     cards = participant.exposures.all() if ended else participant.exposures.filter(style="")
+    withheld = _headlines_taken_down(participant)
+    trials = participant.trials.order_by("id").values(*TRIAL, *(TRIAL_BLINDED if ended else ()))
     opened = _with_headline(participant.clicks.order_by("id"))
     return {
         "participant": {
@@ -45,7 +49,7 @@ def own_data(participant: Participant) -> dict[str, Any]:
         },
         "consent": participant.cohort.protocol_at(participant.consent_version).consent.text,
         "steps": list(participant.passages.order_by("id").values("step", "started_at", "ended_at", "active_seconds")),
-        "stories_shown": _stories_shown(participant, cards, ended),
+        "stories_shown": [_without(withheld, row) for row in _stories_shown(cards, ended)],
         "stories_opened": list(opened.values("exposure", "article__title", "time", "active_ms", "scroll_depth")),
         # A given rating is never shown again while its pair is still to come.
         "ratings": list(
@@ -56,7 +60,7 @@ def own_data(participant: Participant) -> dict[str, Any]:
         "answers": list(participant.answers.order_by("id").values(*ANSWER)),
         "article_answers": list(participant.article_answers.order_by("id").values("exposure", *ANSWER)),
         "daily_answers": list(participant.daily_answers.order_by("id").values("day", *ANSWER)),
-        "trials": list(participant.trials.order_by("id").values(*TRIAL, *(TRIAL_BLINDED if ended else ()))),
+        "trials": [_without(withheld, row) for row in trials],
         "trial_answers": list(participant.trial_answers.order_by("id").values("ordinal", "about", *ANSWER)),
         "controls": own_controls(participant),
         "emails": list(
@@ -73,24 +77,37 @@ def _with_headline(events: QuerySet[Any]) -> QuerySet[Any]:
     """Of the version that they saw, unless the article has been taken down."""
     revision = ArticleRevision.objects.filter(article=OuterRef("article"), version=OuterRef("article_version"))
     as_seen = Coalesce(Subquery(revision.values("title")[:1]), F("article__title"))
-    headline = Case(When(Q(article__state="retracted"), Value(TAKEN_DOWN)), default=as_seen, output_field=TextField())
+    headline = Case(
+        When(Q(article__state=Article.State.RETRACTED), Value(TAKEN_DOWN)), default=as_seen, output_field=TextField()
+    )
     annotated: QuerySet[Any] = events.annotate(article__title=headline)
     return annotated
 
 
-def _stories_shown(participant: Participant, cards: QuerySet[Exposure], ended: bool) -> list[dict[str, Any]]:
+def _stories_shown(cards: QuerySet[Exposure], ended: bool) -> list[dict[str, Any]]:
     cards = _with_headline(cards.order_by("id")).annotate(on_page=explanation_was_shown())
     rows: list[dict[str, Any]] = list(cards.values("article__title", "on_page", *CARD, *(BLINDED if ended else ())))
-    gone = taken_down(participant.cohort)
-    withdrawn = {article for row in rows for article in quoted(row["evidence"]) if article in gone}
-    headlines = ArticleRevision.objects.filter(article__in=withdrawn).values_list("title", flat=True)
     for row in rows:
         shown = row.pop("on_page")
-        for headline in headlines:
-            row["text"] = row["text"].replace(headline, TAKEN_DOWN)
         if ended:
             row["shown"] = shown
         else:
             row["text"] = row["text"] if shown else ""
             del row["evidence"]
     return rows
+
+
+def _headlines_taken_down(participant: Participant) -> list[str]:
+    """In every version, of the articles that their cards showed or quoted. Longest first, as one can hold another."""
+    cards = participant.exposures.values_list("article", "evidence")
+    on_cards = {article for shown, evidence in cards for article in (shown, *quoted(evidence))}
+    revisions = ArticleRevision.objects.filter(article__in=on_cards & taken_down(participant.cohort))
+    return sorted(revisions.values_list("title", flat=True), key=len, reverse=True)
+
+
+def _without(headlines: list[str], row: Mapping[str, Any]) -> dict[str, Any]:
+    cleared = dict(row)
+    for name in cleared.keys() & WORDED:
+        for headline in headlines:
+            cleared[name] = cleared[name].replace(headline, TAKEN_DOWN)
+    return cleared

@@ -27,7 +27,7 @@ class Side(NamedTuple):
 class SeriesBehaviour(Behaviour[TrialSeries]):
     def show(self, turn: Turn, step: TrialSeries) -> Screen | Ending:
         sides = _sides(turn, step)
-        if not sides or any(side.card and side.card.outdated for side in sides):
+        if not sides or _is_outdated(sides):
             if not _start_trial(turn, step):
                 return Ending("no-articles") if turn.state.get("answered") else Screen("no_trials", {"step": step})
             sides = _sides(turn, step)
@@ -46,6 +46,9 @@ class SeriesBehaviour(Behaviour[TrialSeries]):
         screen = _screen(turn, as_seen, sides, version, data)
         form, preference = screen.context["form"], screen.context["preference"]
         if not form.is_valid() or (preference and not preference.is_valid()):
+            if _is_outdated(sides):  # it must not be shown again, so another trial takes its place
+                turn.note_stale(data)
+                return None
             return screen
         trials = [side.trial for side in sides]
         about = trials[0] if len(trials) == 1 else None
@@ -99,6 +102,10 @@ def _sides(turn: Turn, step: TrialSeries) -> list[Side]:
         Side(trial, fields_of_trial(turn, trial, card.story.title, card.story.columns), card=card)
         for trial, card in zip(trials, cards, strict=True)
     ]
+
+
+def _is_outdated(sides: list[Side]) -> bool:
+    return any(side.card and side.card.outdated for side in sides)
 
 
 def _of_table(turn: Turn, step: TrialSeries, trial: Trial) -> Side:

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from studies.jobs.retention import finish_erasures
 from studies.lifecycle import steering
-from studies.models import BackgroundClick, Click, Cohort, Participant
+from studies.models import Article, BackgroundClick, Click, Cohort, Participant, Rating
+from studies.newsroom.curation import edit_articles
 from studies.participation.cards.disclosure import disclosures
 from tests.support.studies import CONSENT, cohort_with, reading
 from tests.support.visitor import Visitor, joined
@@ -29,6 +30,27 @@ def test_withdrawing_shows_the_debrief_gives_no_code_and_records_nothing_more():
     assert "Debrief text" in act(visitor, "withdraw").text
     assert visitor.get(link).submit().code == ""
     assert not Click.objects.exists()
+
+
+def test_an_answer_under_an_article_that_comes_after_withdrawing_is_said_not_to_be_saved():
+    cohort_with(reading(question="Good?", labels=["No", "Yes"]))
+    visitor = joined().open()
+    left_open = visitor.form(rating=2)
+    assert "its answers were not saved" in act(visitor, "withdraw").send(left_open).text
+    assert not Rating.objects.exists()
+
+
+def test_the_download_has_no_taken_down_headline_in_a_badge_a_byline_or_a_trial():
+    series = {"kind": "trial-series", "name": "series", "source": "cards", "trials": 1, "preference": "Which?"}
+    card = {"ranker": "keywords", "badge": "After {article}", "byline": "On {title}"}
+    cohort = cohort_with(reading(ends_by="articles", amount=2), series | {"shows": "two"}, condition=card)
+    visitor = joined().go_to("series")
+    before = visitor.client.get("/s/study/you/data.json").json()
+    assert all("Headline" in before["trials"][0][part] for part in ("explanation", "badge", "byline"))
+    everything = Article.objects.values_list("id", flat=True)
+    edit_articles(cohort.collection, everything, {"state": "retracted"}, "owner", timezone.now())
+    after = visitor.client.get("/s/study/you/data.json")
+    assert "Headline" not in after.text and after.json()["trials"][0]["byline"] == "On …"
 
 
 def test_the_download_is_their_own_and_names_conditions_only_after_the_end():

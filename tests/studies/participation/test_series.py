@@ -6,6 +6,7 @@ from django.utils import timezone
 from studies.lifecycle import preflight
 from studies.models import Article, Exposure, Study
 from studies.models.progress import Trial, TrialAnswer
+from studies.newsroom.curation import edit_articles
 from studies.simulation import simulate
 from tests.support.exports import frames
 from tests.support.studies import SIMULATED, cohort_with
@@ -95,6 +96,16 @@ def test_a_card_that_is_taken_down_is_replaced():
     type(cohort).objects.update(epoch=1)
     assert visitor.get().cards not in ([], [gone])
     assert visitor.answer().step == "debrief"
+
+
+@pytest.mark.parametrize(("answer", "kept"), [({"q-true": 1}, 1), ({"q-true": 9}, 0)])
+def test_an_answer_about_a_card_that_was_taken_down_meanwhile_is_kept_or_refused_without_showing_it(answer, kept):
+    cohort = series(source="cards", trials=2)
+    visitor = joined()
+    gone = Article.objects.get(pk=visitor.cards[0])
+    edit_articles(cohort.collection, [gone.pk], {"state": "retracted"}, "owner", timezone.now())
+    assert visitor.submit(**answer).cards and gone.title not in visitor.text
+    assert (TrialAnswer.objects.count(), "out of date" in visitor.text) == (kept, not kept)
 
 
 def test_a_dry_run_takes_every_new_kind_of_step_and_question():
