@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender import text
-from recommender.graph.arrays import runs
+from recommender.graph.arrays import distinct_pairs, runs
 from recommender.graph.keywords import Keywords, Vocabulary
 from recommender.records import Floats, Indexes
 
@@ -71,7 +71,8 @@ class Vectors:
     @cached_property
     def _postings(self) -> tuple[Indexes, Indexes, Floats]:
         """The inverted index: where each stem's postings start, and each posting's article and weight."""
-        by_stem = self.stems.argsort(kind="stable")
+        positions = np.arange(len(self.stems))
+        _, by_stem = distinct_pairs(self.stems.astype(np.intp), positions)  # quicker than a stable argsort
         starts = self._articles_with_stem.cumsum() - self._articles_with_stem
         return starts, self._article_of_term().take(by_stem), self.weights.take(by_stem)
 
@@ -95,22 +96,22 @@ class Similarity:
         """From a text, or from words and their counts. Without either, the article's keywords stand in."""
         if article == len(self._bags):
             self._bags.append(b"")
-        self._vectors = None
+            self._vectors = None
         if self._weighting == "counts" or not words:
             self._uncounted[article] = ""
         elif isinstance(words, str):
             self._uncounted[article] = words
         else:
             self._uncounted.pop(article, None)
-            self._bags[article] = self._bag(words)
+            self._put(article, words)
 
     @property
     def vectors(self) -> Vectors:
-        if self._vectors is None:
+        if self._uncounted:
             for article, content in self._uncounted.items():
-                words = text.word_counts(content, self._language) if content else self._keywords.of(article)
-                self._bags[article] = self._bag(words)
+                self._put(article, text.word_counts(content, self._language) if content else self._keywords.of(article))
             self._uncounted = {}
+        if self._vectors is None:
             self._vectors = Vectors(self._bags, len(self._stems.words), self._weighting)
         return self._vectors
 
@@ -138,6 +139,11 @@ class Similarity:
         terms, spelling = self.vectors.terms_of([article]), self._words.words
         words, weights = self.vectors.words.take(terms).tolist(), self.vectors.weights.take(terms).tolist()
         return {spelling[word]: weight for word, weight in zip(words, weights, strict=True)}
+
+    def _put(self, article: int, words: Mapping[str, float]) -> None:
+        """The vectors are slow to make for a large collection, so a change that leaves the words alone keeps them."""
+        if (bag := self._bag(words)) != self._bags[article]:
+            self._bags[article], self._vectors = bag, None
 
     def _bag(self, words: Mapping[str, float]) -> bytes:
         """In alphabetical order, so that sums round alike whichever articles came first."""

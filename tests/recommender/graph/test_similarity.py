@@ -52,3 +52,13 @@ def test_cosines_are_those_of_tf_idf_and_follow_a_new_article():
 )
 def test_scripts_without_spaces_are_split_into_words(language, text, word):
     assert word in keywords(text, language)
+
+
+def test_the_vectors_are_made_again_only_when_an_articles_words_change():
+    graph = graph_of(TEXTS)
+    similarity, index = graph.articles.similarity, graph.articles.index
+    vectors = similarity.vectors
+    graph.add_article("march", text=TEXTS["march"], recommendable=False)
+    assert similarity.vectors is vectors
+    graph.add_article("march", text=TEXTS["train"])
+    assert similarity.similar_to(index["march"])[index["train"]] == pytest.approx(1)
