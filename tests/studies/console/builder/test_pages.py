@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from studies.console.builder import urls
 from studies.lifecycle import preflight
 from studies.models import Collection, Study
+from studies.participation.cohorts import start_cohort
 from studies.protocol import dump_protocol, from_design, load_protocol
 from studies.protocol.reference import STEP_KINDS
 from tests.support.studies import make_cohort, make_study
@@ -291,3 +292,11 @@ def test_a_new_factors_levels_can_be_typed_in_any_words(form, study):
         ("level-3", "左派"),
     ]
     assert "Unknown" not in form("factors/qualitat/levels/CNN").text
+
+
+def test_an_open_study_of_format_1_is_amended_by_yaml_that_states_no_format(form, owner):
+    written = "slug: study\ntitle: Old\ncollection: news\nsteps: [{kind: consent, name: consent}]"
+    study = Study.objects.create(slug="study", owner=owner, design=load_protocol(written, 1).as_json())
+    start_cohort(study, "real", datetime.now(UTC))
+    assert form("yaml").send(yaml=written.replace("Old", "New")).saved
+    assert (protocol().title, protocol().analysis.log_scale) == ("New", True)
