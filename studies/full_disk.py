@@ -1,10 +1,19 @@
 """Telling a full disk from other failures. The system, SQLite and PostgreSQL each report it in their own way."""
 
 import errno
+import shutil
 import sqlite3
+
+from django.conf import settings
 
 MESSAGE = "The disk is full, so this could not be finished. Free some space, then try again."
 POSTGRESQL_DISK_FULL = "53100"
+LEAST_FREE_BYTES = 2**20
+
+
+def home_is_full() -> bool:
+    """For pages that only read, and so meet no error."""
+    return shutil.disk_usage(settings.HOME).free < LEAST_FREE_BYTES
 
 
 def reason_for(error: BaseException) -> str:

@@ -20,7 +20,8 @@ def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
     try:
         with note.open("xb", buffering=0) as file:
             locks.lock(file, locks.LOCK_EX)
-            file.write(str(folder).encode())
+            with suppress(OSError):  # a full home must not stop its data being copied to another disk
+                file.write(str(folder).encode())
             folder.mkdir(mode=0o700)
             try:
                 yield folder
@@ -29,6 +30,15 @@ def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
     finally:
         if not folder.exists():
             note.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_file(out: Path) -> Iterator[Path]:
+    """A path to write to. It becomes `out` only if the block succeeds, so a failure leaves what was there."""
+    out = out.resolve()
+    with scratch_folder(out.parent, ".writing-") as folder:
+        yield folder / out.name
+        (folder / out.name).replace(out)
 
 
 def delete_abandoned(now: datetime | None = None) -> None:

@@ -4,6 +4,7 @@ Those libraries and their tables would stay in the worker's memory for good, and
 the participants that it serves. The sidecar starts when it is first needed and ends once it has been idle for a while.
 """
 
+import errno
 import gc
 import multiprocessing
 import os
@@ -17,6 +18,8 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 import django
 from django.db import connection
+
+from studies import full_disk
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -110,6 +113,8 @@ def _outcome(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any,
     try:
         return function(*args, **kwargs), None
     except Exception as error:
+        if full_disk.is_full_disk(error):  # which may show only in its cause, and pickling drops that
+            return None, OSError(errno.ENOSPC, str(error))
         error.add_note("In the sidecar:\n" + "".join(traceback.format_tb(error.__traceback__)))
         return None, error
     finally:

@@ -4,6 +4,7 @@ Django masks the CSRF token anew for every page, so two requests with the same t
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -46,8 +47,9 @@ def act_once(get_response: Handler) -> Handler:
                 return earlier
             response = get_response(request)
             if isinstance(response, HttpResponse) and response.status_code < 400:
-                record.truncate(0)
-                record.write(_packed(response))
+                with suppress(OSError):  # the form has acted, so a full disk must not make its answer “Not saved”
+                    record.truncate(0)
+                    record.write(_packed(response))
             return response
 
     return middleware

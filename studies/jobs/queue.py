@@ -1,11 +1,12 @@
 """Taking jobs from the table, oldest first, and recording how each one ended."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Collection
 from pkgutil import resolve_name
 
-from django.db import close_old_connections, connection
+from django.db import DatabaseError, close_old_connections, connection
 from django.utils import timezone
 
 from studies import full_disk
@@ -25,6 +26,7 @@ HANDLERS = {
 }
 
 MOST_AT_ONCE, MOST_OF_A_KIND = 8, 3
+FULL_DISK_RETRY_SECONDS = 2
 
 INTERRUPTED = "The server stopped before this had finished, so it may be partly done. Please start it again."
 
@@ -63,9 +65,9 @@ def fail_interrupted(except_for: Collection[Job] = ()) -> None:
 def _subject(job: Job) -> tuple[str, object]:
     """What it changes. An export changes nothing."""
     if "feed" in job.arguments:
-        return "collection", Feed.objects.filter(pk=job.arguments["feed"]).values_list("collection").first()
+        return "collection", Feed.objects.filter(pk=job.arguments["feed"]).values_list("collection", flat=True).first()
     if "collection" in job.arguments:
-        return "collection", (job.arguments["collection"],)
+        return "collection", job.arguments["collection"]
     return ("job", job.pk) if job.kind == "export" else (job.kind, job.study_id)
 
 
@@ -83,6 +85,18 @@ def _run(job: Job) -> None:
             job.message = full_disk.MESSAGE
         if not connection.in_atomic_block:
             close_old_connections()
-    # An update, since the job goes when its study is deleted, and saving would bring it back.
+    _record_outcome(job)
+
+
+def _record_outcome(job: Job) -> None:
+    """On a full disk it waits for room, or the job would later pass for one that the server cut short."""
     outcome = {name: getattr(job, name) for name in ("state", "progress", "message", "next_url")}
-    Job.objects.filter(pk=job.pk).update(finished_at=timezone.now(), **outcome)
+    while True:
+        try:
+            # An update, since the job goes when its study is deleted, and saving would bring it back.
+            Job.objects.filter(pk=job.pk).update(finished_at=timezone.now(), **outcome)
+            return
+        except DatabaseError as error:
+            if not full_disk.is_full_disk(error):
+                raise
+            time.sleep(FULL_DISK_RETRY_SECONDS)

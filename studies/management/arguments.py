@@ -1,11 +1,13 @@
-"""Finding the study, and the cohort, that a command names."""
+"""The study, the cohort and the file that a command names."""
 
 from argparse import ArgumentParser
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 
+from studies import full_disk
 from studies.models import Cohort, Study
 
 
@@ -15,6 +17,11 @@ def study_named(slug: str) -> Study:
         known = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True)) or "none"
         raise CommandError(f"there is no study “{slug}”; the studies are: {known}")
     return study
+
+
+def cannot_write(path: Path, error: OSError) -> CommandError:
+    reason = full_disk.MESSAGE if full_disk.is_full_disk(error) else error.strerror
+    return CommandError(f"Cannot write {path}: {reason}")
 
 
 def add_cohort_options(parser: ArgumentParser) -> None:

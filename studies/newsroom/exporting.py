@@ -9,6 +9,7 @@ from django.conf import settings
 
 from studies.models import Collection
 from studies.models.newsroom import CONTENT, DRAWN
+from studies.scratch import whole_file
 
 
 def article_lines(collection: Collection, picture_folder: str = "") -> Iterator[str]:
@@ -35,7 +36,7 @@ def export_articles(collection: Collection, path: Path) -> int:
     """Writes the file, and any pictures into a folder beside it. Returns the number of articles."""
     folder = path.with_name(f"{path.stem}-pictures")
     count = 0
-    with path.open("w", encoding="utf-8", newline="\n") as out:
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
         for line in article_lines(collection, folder.name):
             out.write(line)
             count += 1

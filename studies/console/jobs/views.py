@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from studies.console.access import researcher
+from studies.full_disk import home_is_full
 from studies.models import Job, Lease, Study
 from studies.models.job import STOPPED
 
@@ -30,5 +31,6 @@ def job(request: HttpRequest, pk: str) -> HttpResponse:
         "percent": round(found.progress * 100),
         "ahead": unfinished.filter(pk__lt=pk).count(),
         "has_runner": Lease.objects.filter(until__gt=timezone.now()).exists(),
+        "disk_is_full": home_is_full(),
     }
     return render(request, "console/jobs/job.html", context)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
+from studies.full_disk import home_is_full
 from studies.lifecycle.monitoring.explained import ExplainedShare
 from studies.lifecycle.monitoring.headroom import fallback_warnings, ranker_usage
 from studies.lifecycle.monitoring.progress import GroupCount
@@ -36,7 +37,7 @@ def alerts(roster: Roster, groups: list[GroupCount], explained: ExplainedShare |
     found = [*_waiting(roster), *_trial_shortfalls(roster), *_imbalance(groups)]
     found += [Alert(problem, advice) for problem, advice in fallback_warnings(roster.cohort)]
     if roster.cohort.state != Cohort.State.CLOSED:
-        found += [*_ranker_limits(roster), *_stale_feeds(roster), *_stalled(roster), *_mail(roster)]
+        found += [*_full_disk(), *_ranker_limits(roster), *_stale_feeds(roster), *_stalled(roster), *_mail(roster)]
         if any(condition.show != "none" for condition in roster.protocol.conditions):
             found += _unexplained(explained)
     return [*found, *_speeders(roster), *_failed_checks(roster)]
@@ -69,6 +70,12 @@ def _imbalance(groups: list[GroupCount]) -> Iterator[Alert]:
             "Assignment is even, so more of one group have left, stayed away or been excluded. Preview it for a fault. "
             "To replace dropouts, ask for a number of finishers in each group under Recruitment.",
         )
+
+
+def _full_disk() -> Iterator[Alert]:
+    if home_is_full():
+        advice = "Participants are told “Not saved” and cannot go on. Free some space, and they can try again."
+        yield Alert("The server's disk is full.", advice)
 
 
 def _ranker_limits(roster: Roster) -> Iterator[Alert]:

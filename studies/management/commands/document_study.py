@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from studies.lifecycle.document import make_document
-from studies.management.arguments import study_named
+from studies.management.arguments import cannot_write, study_named
 from studies.protocol.fingerprint import protocol_hash
+from studies.scratch import whole_file
 
 
 class Command(BaseCommand):
@@ -20,11 +21,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         study = study_named(given["slug"])
         path = given["out"] or Path(f"{study.slug}-document.html")
+        if path.exists():
+            raise CommandError(f"{path} exists, and may be the one that was filed; name a new one with --out")
         try:
-            with path.open("x", encoding="utf-8") as file:  # first, so that no document is logged that nobody got
-                file.write(make_document(study, None))
-        except FileExistsError:
-            raise CommandError(f"{path} exists, and may be the one that was filed; name a new one with --out") from None
+            with whole_file(path) as draft:  # first, so that no document is logged for a folder that cannot take it
+                draft.write_text(make_document(study, None), encoding="utf-8")
         except OSError as error:
-            raise CommandError(f"{path}: {error.strerror}") from None
+            raise cannot_write(path, error) from None
         self.stdout.write(f"Wrote {path}. The protocol's hash is {protocol_hash(study.protocol)}")

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from studies.management.arguments import cannot_write
 from studies.newsroom.curation import existing_collection
 from studies.newsroom.errors import NewsroomError
 from studies.newsroom.exporting import export_articles
@@ -27,5 +28,5 @@ class Command(BaseCommand):
         except NewsroomError as error:
             raise CommandError(str(error)) from error
         except OSError as error:
-            raise CommandError(f"{error.filename or out}: {error.strerror}.") from error
+            raise cannot_write(out, error) from None
         self.stdout.write(f"Wrote {counted(count, 'article')} to {out}.")

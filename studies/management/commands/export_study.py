@@ -7,9 +7,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from studies.exports.formats import FORMATS
 from studies.exports.request import Request
 from studies.exports.snapshot import ExportError
-from studies.full_disk import MESSAGE, is_full_disk
 from studies.lifecycle.blinding import is_blinded, record_look
-from studies.management.arguments import add_cohort_options, chosen_cohort
+from studies.management.arguments import add_cohort_options, cannot_write, chosen_cohort
+from studies.scratch import whole_file
 
 
 class Command(BaseCommand):
@@ -41,12 +41,13 @@ class Command(BaseCommand):
 
             if is_blinded(cohort):
                 record_look(cohort, None, "export")
-            rows = export(cohort, request, out)
+            with whole_file(out) as draft:  # so that an export that cannot be logged is not given out
+                rows = export(cohort, request, draft)
+                cohort.study.log(None, "exported", request.describe(cohort))
         except ExportError as error:
             raise CommandError(error) from None
         except OSError as error:
-            raise CommandError(f"Cannot write {out}: {MESSAGE if is_full_disk(error) else error.strerror}") from None
-        cohort.study.log(None, "exported", request.describe(cohort))
+            raise cannot_write(out, error) from None
         self.stdout.write(f"Wrote {request.describe(cohort)} to {out}")
         self.stdout.write("Rows: " + ", ".join(f"{name} {count:,}" for name, count in rows.items()))
 
@@ -62,7 +63,8 @@ def _check_destination(out: Path, request: Request) -> None:
     if out.exists() and not out.is_file():
         raise ExportError(f"{out} is not a regular file; name one for --out.")
     chosen, suffix = FORMATS[request.format], out.suffix.lower()
-    fitting = [chosen.suffix] if request.table else [chosen.suffix, ".zip"] if chosen.holds_many_tables else [".zip"]
+    of_whole_export = [chosen.suffix, ".zip"] if chosen.holds_many_tables else [".zip"]
+    fitting = [chosen.suffix] if request.table else of_whole_export
     if suffix not in fitting and suffix in (".zip", *(each.suffix for each in FORMATS.values())):
         subject = "One table" if request.table else "A whole export"
         other = "" if request.table else ", or name one table with --table"

@@ -8,10 +8,11 @@ from django.utils import timezone
 from studies.lifecycle.drafting import save_design
 from studies.lifecycle.preflight import language
 from studies.lifecycle.translating import FORMATS, MOST_BYTES, texts_file, with_upload
-from studies.management.arguments import study_named
+from studies.management.arguments import cannot_write, study_named
 from studies.models import Study
 from studies.protocol import Protocol, ProtocolError, validate
 from studies.protocol.designs import translate
+from studies.scratch import whole_file
 
 
 class Command(BaseCommand):
@@ -45,7 +46,11 @@ class Command(BaseCommand):
         if path.exists():
             raise CommandError(f"{path} exists, and may hold a translator's work; name a new file")
         save_design(study, protocol, study.revision, None, timezone.now())
-        path.write_bytes(texts_file(protocol, format))
+        try:
+            with whole_file(path) as draft:
+                draft.write_bytes(texts_file(protocol, format))
+        except OSError as error:
+            raise cannot_write(path, error) from None
         self.stdout.write(f"Wrote {path}, to be translated into “{protocol.language}”.")
 
     def _upload(self, study: Study, protocol: Protocol, path: Path) -> None:

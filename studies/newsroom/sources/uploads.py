@@ -29,8 +29,12 @@ def keep_upload(name: str, chunks: Iterable[bytes]) -> str:
             discard_upload(old.name)
     token = secrets.token_hex(16)
     (_root() / token).mkdir(parents=True)
-    with (_root() / token / safe_name(name)).open("wb") as out:
-        out.writelines(chunks)
+    try:
+        with (_root() / token / safe_name(name)).open("wb") as out:
+            out.writelines(chunks)
+    except OSError:
+        discard_upload(token)  # or half a file would hold a full disk's last room for a day
+        raise
     return token
 
 
