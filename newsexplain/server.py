@@ -69,7 +69,8 @@ def serve(host: str, port: int, workers: int, on_ready: Callable[[str], object])
     for name, value in WORKER_ENVIRONMENT.items():
         os.environ.setdefault(name, value)
     local = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
-    url = settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
+    local_host = f"[{local}]" if address.version == 6 else local
+    url = settings.PUBLIC_URL or f"http://{local_host}:{port}"
     connections.close_all()
     _allow_many_open_files()
     with locked("preparing"):

@@ -1,7 +1,6 @@
 """Putting a backup in a home's place, without bringing back anyone who was erased there."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -60,8 +59,8 @@ def _take_leave_of_database() -> bool:
     if not (settings.HOME / DATABASE).exists():
         return interrupted
     try:
-        with suppress(DatabaseError):
-            return _note_erasures() or interrupted
+        return _note_erasures() or interrupted
+    except DatabaseError:
         return True
     finally:
         connection.close()

@@ -6,7 +6,7 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base
 
-REST_SECONDS = 2  # requests that queued behind a failure fail at once, and do not each wait their turn to
+REST_SECONDS = 2  # after a failure, so that the requests in the queue fail at once and do not each time out
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

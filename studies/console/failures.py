@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from studies import full_disk
+from studies.console.access import RESEARCHERS_PATHS
 from studies.console.sidecar import Busy
 from studies.participation.pages import errors
 
@@ -32,7 +33,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _storage_failure(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
     """Rendered without the request, whose user is in the database."""
-    if not request.path_info.startswith(("/console/", "/admin/")):
+    if not request.path_info.startswith(RESEARCHERS_PATHS):
         return None
     if full_disk.is_full_disk(error):
         reason = full_disk.MESSAGE

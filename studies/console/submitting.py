@@ -15,6 +15,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.crypto import salted_hmac
 
+from studies.console.access import RESEARCHERS_PATHS
 from studies.console.uploads import is_too_large
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -28,7 +29,7 @@ def is_console_form(request: HttpRequest) -> bool:
     """Not htmx's requests, which only preview."""
     return (
         request.method == "POST"
-        and request.path_info.startswith(("/console/", "/admin/"))
+        and request.path_info.startswith(RESEARCHERS_PATHS)
         and "HX-Request" not in request.headers
     )
 
@@ -82,7 +83,8 @@ def _packed(response: HttpResponse) -> bytes:
 def _unpacked(stored: bytes) -> HttpResponse | None:
     try:
         content, status, headers, cookies = signing.loads(stored.decode(), salt=__name__, max_age=MEMORY)
-        if "Content-Disposition" in headers:  # a download leaves its page in place, where a later click asks for more
+        # A download leaves its page in place, so only a double click repeats it. A later click asks for a new one.
+        if "Content-Disposition" in headers:
             signing.loads(stored.decode(), salt=__name__, max_age=DOUBLE_CLICK)
     except signing.BadSignature:  # empty, expired or cut short
         return None

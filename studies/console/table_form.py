@@ -31,7 +31,8 @@ class LayoutForm(forms.Form):
 
     def layout(self) -> Layout:
         """Of the choices that are valid."""
-        given = self.cleaned_data if self.is_bound and self.errors is not None else {}
+        self.is_valid()  # which fills cleaned_data
+        given = self.cleaned_data if self.is_bound else {}
         headers = {name: given.get(f"column_{name}") for name in self.COLUMNS}
         columns = {name: "" if header == LEFT_OUT else header for name, header in headers.items() if header}
         return Layout(**{name: given[name] for name in CHOICES if name in given}, columns=columns)
@@ -63,8 +64,10 @@ class LayoutForm(forms.Form):
         return header[:60]
 
     def _select(self, name: str, found: str | None, choices: Mapping[Any, str]) -> None:
-        is_chosen = self.data.get(self.add_prefix(name))
-        automatic = "Automatic" if is_chosen or found is None else f"{found} (automatic)" if found else "None found"
+        """`found` is what the reader made of it: empty if it found nothing, and None if it did not look."""
+        automatic = f"{found} (automatic)" if found else "None found"
+        if found is None or self.data.get(self.add_prefix(name)):
+            automatic = "Automatic"
         self.fields[name].widget = forms.Select(choices=[("", automatic), *choices.items()])
 
     def layout_fields(self) -> list[forms.BoundField]:

@@ -1,6 +1,5 @@
 """Refusing a file that is too large: in the browser before it is sent, and failing that before it is read."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -10,9 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from studies.console.access import View
 from studies.newsroom.options import MAX_FILE_BYTES
-
-View = Callable[..., HttpResponse]
 
 LIMIT = f"{MAX_FILE_BYTES // 2**20} MB"
 TOO_LARGE = f"The file is larger than {LIMIT}. Split it."

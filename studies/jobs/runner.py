@@ -56,7 +56,7 @@ def _work(running: dict[Job, BaseProcess]) -> None:
     """Each job has a process, so that a short one need not wait for a long one, and its memory goes with it."""
     while True:
         with _despite_outage():
-            fail_interrupted(except_for=running)
+            fail_interrupted(except_for=running)  # those left by an earlier runner, or by an outage
             while True:
                 for job in [job for job, process in running.items() if not process.is_alive()]:
                     del running[job]

@@ -9,6 +9,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import is_valid_path, reverse
 
+from studies.console.access import RESEARCHERS_PATHS
 from studies.console.accounts.forms import SignInForm
 from studies.console.submitting import TOKEN, Handler, is_console_form
 from studies.participation.pages.errors import without_cookie
@@ -78,7 +79,7 @@ def _leads_to_sign_in(response: HttpResponseBase) -> bool:
 
 def _is_visit_to_console(request: HttpRequest) -> bool:
     wants_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
-    return wants_page and request.path_info.startswith(("/console/", "/admin/"))
+    return wants_page and request.path_info.startswith(RESEARCHERS_PATHS)
 
 
 def _page_above(path: str) -> str:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 import recommender
 from studies.console.builder.editing import show
-from studies.console.builder.forms import EditForm, Layout, PartForm, sentence
+from studies.console.builder.forms import EditForm, FormLayout, PartForm, sentence
 from studies.console.builder.vocabulary import choice_label, explainer_label, ranker_label
 from studies.models import Study
 from studies.protocol import Condition, ProtocolError
@@ -20,12 +20,12 @@ from studies.protocol.lists import ListSettings
 P = TypeVar("P", bound=Condition | Settings)
 
 FOLDS = {"More about the list": ListSettings.model_fields, "More about the card": CardSettings.model_fields}
-OF_CONDITION = Layout(
+OF_CONDITION = FormLayout(
     ["name", "label", "show", "placement", "ranker", "explainer", "says", "badge"],
     {"content_share": ("explainer", ["explore"])},
     FOLDS,
 )
-OF_LEVEL = Layout(["name", "label", "show", "says", "badge", "draw", "ranker", "only", "emptied"], folds=FOLDS)
+OF_LEVEL = FormLayout(["name", "label", "show", "says", "badge", "draw", "ranker", "only", "emptied"], folds=FOLDS)
 EMPTY: dict[str, object] = {
     **dict.fromkeys(("says", "badge", "byline"), ""),
     **{name: [] for name, field in SETTINGS.items() if isinstance(field.default, list)},

@@ -12,7 +12,7 @@ from studies.console.builder.condition_form import ConditionForm, is_live_sample
 from studies.console.builder.editing import act, design_url, named, saved, show, study_page
 from studies.console.builder.factor_edits import by_hand
 from studies.console.builder.fields import TextField, field_for
-from studies.console.builder.forms import EditForm, Layout, sentence
+from studies.console.builder.forms import EditForm, FormLayout, sentence
 from studies.console.builder.sample_card import sample_card
 from studies.console.builder.vocabulary import choice_label
 from studies.models import Study
@@ -64,7 +64,7 @@ class WordingForm(EditForm):
     def __init__(self, request: HttpRequest, study: Study, protocol: Protocol) -> None:
         super().__init__(request, study, {**protocol.wording, "min_readers": protocol.evidence.min_readers})
         self.protocol, in_use = protocol, sentences_in_use(protocol)
-        self.layout = Layout([*in_use, "min_readers"])
+        self.layout = FormLayout([*in_use, "min_readers"])
         self.fields["sample"] = forms.CharField(widget=forms.HiddenInput, required=False)
         self.fields["min_readers"] = field_for(settings_of(Evidence)["min_readers"], frozen=self.frozen)
         self.standard = {kind: words_of(protocol).gettext(STYLES[kind].sentence) for kind in PLACEHOLDERS}

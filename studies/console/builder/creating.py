@@ -13,7 +13,7 @@ from studies.console.access import researcher
 from studies.console.builder.editing import design_url
 from studies.console.builder.edits import changed
 from studies.console.builder.fields import as_choices, field_for
-from studies.console.builder.forms import BuilderForm, Layout, sentence
+from studies.console.builder.forms import BuilderForm, FormLayout, sentence
 from studies.console.builder.settings import time_zones
 from studies.console.builder.starters import blank_study, copied_study
 from studies.console.builder.vocabulary import choice_label
@@ -40,7 +40,7 @@ FRESH = ("start", [*DESIGNS, *GALLERY, "nothing"])
 class NewStudyForm(BuilderForm):
     start = forms.ChoiceField(choices=[(name, name) for name in (*DESIGNS, *GALLERY, *OTHER_STARTS)])
     time_zone = forms.CharField(widget=forms.HiddenInput(attrs={"data-browser-zone": True}), required=False)
-    layout = Layout(
+    layout = FormLayout(
         ["original", "file", "title", "collection", "background", "language", "slug"],
         {
             "original": ("start", ["copy"]),

@@ -11,14 +11,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from studies.console.access import researcher, study_for
+from studies.console.access import View, researcher, study_for
 from studies.console.builder.forms import EditForm, sentence
 from studies.lifecycle.drafting import EditConflict, save_design
 from studies.models import Study
 from studies.protocol import Protocol, ProtocolError
 
 T = TypeVar("T")
-View = Callable[..., HttpResponse]
 NOT_TYPED = ("csrfmiddlewaretoken", "revision", "filled_with", "action")
 
 
@@ -51,8 +50,8 @@ def named(parts: Sequence[T], name: str) -> T:
 
 
 def show(request: HttpRequest, study: Study, page: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    frame = {"study": study, "tab": "design", "draft": study.state == "draft", "back": design_url(study)}
-    return render(request, f"console/builder/{page}.html", frame | context, status=status)
+    shared = {"study": study, "tab": "design", "draft": study.state == "draft", "back": design_url(study)}
+    return render(request, f"console/builder/{page}.html", shared | context, status=status)
 
 
 def design_url(study: Study, anchor: str = "") -> str:

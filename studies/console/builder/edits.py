@@ -60,14 +60,14 @@ def with_steps(protocol: Protocol, steps: Sequence[BaseStep], renamed: dict[str,
     conditions = protocol.conditions or ([Condition(name=FIRST_CONDITION)] if phases else [])
     offered = comparable(protocol) or [condition.name for condition in conditions]
     old_phases = [(renamed or {}).get(phase.name, phase.name) for phase in protocol.phases]
-    between = len(protocol.groups) > 1 and all(len(set(group.order)) == 1 for group in protocol.groups)
+    is_between = len(protocol.groups) > 1 and all(len(set(group.order)) == 1 for group in protocol.groups)
     groups = []
     for number, group in enumerate(protocol.groups):
         kept = {phase: name for phase, name in zip(old_phases, group.order, strict=True) if phase in phases}
         for phase in phases:
-            if phase not in kept:
+            if phase not in kept:  # it gets the condition that the group has met least, and groups break ties in turn
                 start = number % len(offered)
-                in_turn = group.order if between else offered[start:] + offered[:start]
+                in_turn = group.order if is_between else offered[start:] + offered[:start]
                 kept[phase] = min(in_turn, key=list(kept.values()).count)
         groups.append({"name": group.name, "order": [kept[phase] for phase in phases]})
     return changed(protocol, steps=steps, groups=groups, conditions=conditions)
@@ -96,8 +96,12 @@ def copy_of(protocol: Protocol, step: BaseStep) -> BaseStep:
     return step.model_copy(update={"name": free_name(step.name, [each.name for each in protocol.steps])})
 
 
+def changed_step(protocol: Protocol, step: BaseStep, **parts: Any) -> Protocol:
+    return changed(protocol, steps=[dict(step, **parts) if each == step else each for each in protocol.steps])
+
+
 def with_items(protocol: Protocol, step: Asking, items: Sequence[Any]) -> Protocol:
-    return changed(protocol, steps=[dict(step, items=items) if each == step else each for each in protocol.steps])
+    return changed_step(protocol, step, items=items)
 
 
 def comparable(protocol: Protocol) -> list[str]:

@@ -13,7 +13,7 @@ from studies.console.builder import edits, factor_edits
 from studies.console.builder.condition_form import ConditionForm, is_live_sample, live_sample
 from studies.console.builder.editing import act, design_url, named, saved, show, study_page
 from studies.console.builder.fields import LinesField
-from studies.console.builder.forms import Layout, PartForm
+from studies.console.builder.forms import FormLayout, PartForm
 from studies.console.builder.sample_card import sample_card
 from studies.console.builder.summaries import settings_summary
 from studies.models import Study
@@ -22,7 +22,7 @@ from studies.protocol.crossing import LONGEST_NAME
 from studies.protocol.factors import Settings
 from studies.protocol.lists import ListSettings
 
-LAYOUT = Layout(["name", "varies", "levels"])
+LAYOUT = FormLayout(["name", "varies", "levels"])
 
 
 class NewFactorForm(PartForm[Factor]):
@@ -132,15 +132,18 @@ def every_cell(protocol: Protocol) -> list[Condition]:
 
 def _level_sample(protocol: Protocol, factor: Factor, level: Level) -> dict[str, Any]:
     cells = [cell for cell in every_cell(protocol) if cell.levels.get(factor.name) == level.name]
-    cells = cells or protocol.card_conditions(Condition(name="sample"))
-    # Among the other factors' levels, one that hides the explanation would hide what is being edited.
-    return sample_card(protocol, next((cell for cell in cells if cell.show != "none"), cells[0]))
+    return _explained_sample(protocol, cells or protocol.card_conditions(Condition(name="sample")))
 
 
 def _first_sample(protocol: Protocol) -> dict[str, Any]:
     cells = every_cell(protocol)
     if not cells:
         raise ProtocolError("add a factor first")
+    return _explained_sample(protocol, cells)
+
+
+def _explained_sample(protocol: Protocol, cells: list[Condition]) -> dict[str, Any]:
+    """A cell that hides the explanation may hide what is being edited, so it is the last choice."""
     return sample_card(protocol, next((cell for cell in cells if cell.show != "none"), cells[0]))
 
 

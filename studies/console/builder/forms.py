@@ -21,7 +21,7 @@ P = TypeVar("P", bound=Part)
 Clash = tuple[str, str]  # what two editors both changed, and what the other one saved
 
 
-class Layout(NamedTuple):
+class FormLayout(NamedTuple):
     """Settings that are not in `main` go under “More settings”, so a new one in the schema appears by itself."""
 
     main: Sequence[str]
@@ -33,11 +33,11 @@ class Layout(NamedTuple):
 
 class Fold(NamedTuple):
     heading: str
-    rows: "list[Row]"
+    rows: "list[FieldRow]"
     is_open: bool
 
 
-class Row(NamedTuple):
+class FieldRow(NamedTuple):
     field: forms.BoundField
     depends_on: str
     values: str
@@ -49,7 +49,7 @@ def sentence(message: str) -> str:
 
 
 class BuilderForm(forms.Form):
-    layout: Layout | None = None
+    layout: FormLayout | None = None
     use_required_attribute = False
 
     def refuse(self, error: ProtocolError) -> None:
@@ -60,22 +60,22 @@ class BuilderForm(forms.Form):
         """On the field that mends it, if this form has that field."""
         self.add_error(setting if setting in self.fields else None, sentence(message))
 
-    def main_rows(self) -> list[Row]:
+    def main_rows(self) -> list[FieldRow]:
         names = self.layout.main if self.layout else [field.name for field in self.visible_fields()]
         return [self._row(name) for name in names if name in self.fields]
 
     def folds(self) -> list[Fold]:
         main = {row.field.name for row in self.main_rows()}
         own = self.layout.folds if self.layout else {}
-        rows: dict[str, list[Row]] = {}
+        rows: dict[str, list[FieldRow]] = {}
         for name in (field.name for field in self.visible_fields() if field.name not in main):
             heading = next((heading for heading in own if name in own[heading]), "More settings")
             rows.setdefault(heading, []).append(self._row(name))
         return [Fold(heading, each, any(row.field.errors for row in each)) for heading, each in rows.items()]
 
-    def _row(self, name: str) -> Row:
+    def _row(self, name: str) -> FieldRow:
         depends_on, values = self.layout.when.get(name, ("", ())) if self.layout else ("", ())
-        return Row(self[name], depends_on, " ".join(values))
+        return FieldRow(self[name], depends_on, " ".join(values))
 
 
 class EditForm(BuilderForm):
@@ -98,7 +98,7 @@ class EditForm(BuilderForm):
         """Takes what is now saved wherever nothing was typed, lists the clashes, and lets the next save go through."""
         filled_with, stored = self.cleaned_data["filled_with"], self._stored_values()
         self.saved_meanwhile = []
-        for name in filter(stored.__contains__, self.changed_data):
+        for name in (name for name in self.changed_data if name in stored):
             earlier = filled_with.get(name) if isinstance(filled_with, dict) else None
             self.saved_meanwhile += self.merge(name, earlier, stored[name])
         self.retype("revision", self.initial["revision"])
@@ -116,7 +116,10 @@ class EditForm(BuilderForm):
         return [clash] if field.has_changed(earlier, stored) else []
 
     def retype(self, name: str, value: Any) -> None:
-        values = value if isinstance(value, list) else [] if value is None or value is False else [value]
+        """Puts a value into the form as if it had been sent. An empty field or an unticked box sends nothing."""
+        if value is None or value is False:
+            value = []
+        values = value if isinstance(value, list) else [value]
         typed = [each.isoformat() if isinstance(each, date) else as_text(each) for each in values]
         cast(QueryDict, self.data).setlist(name, typed)
 
@@ -129,14 +132,14 @@ class PartForm(EditForm, Generic[P]):
     """After validation, `part` is the edited part. A setting that was left alone keeps its exact value."""
 
     part: P
-    layout: Layout
+    layout: FormLayout
 
     def __init__(
         self,
         request: HttpRequest,
         study: Study,
         start: P,
-        layout: Layout,
+        layout: FormLayout,
         choices: Mapping[str, Mapping[str, str]] | None = None,
         leave_out: Sequence[str] = (),
     ) -> None:

@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from studies.console.builder import edits
 from studies.console.builder.editing import named, study_page
 from studies.console.builder.fields import LinesField
-from studies.console.builder.item_starters import agreement_labels, item_names
 from studies.console.builder.item_table import read_items
+from studies.console.builder.starters import agreement_labels, item_names
 from studies.console.builder.summaries import item_summary
-from studies.console.builder.table_import import Found, TableImport
+from studies.console.builder.table_import import TableImport, TableRead
 from studies.console.table_form import LayoutForm
 from studies.console.uploads import takes_uploads
 from studies.models import Study
@@ -51,7 +51,7 @@ class ItemImport(TableImport[Item]):
     def choices_form(self, data: Any) -> LayoutForm:
         return ItemsForm(data, initial={"labels": agreement_labels(self.protocol.language)})
 
-    def read(self, path: Path, form: LayoutForm) -> Found[Item]:
+    def read(self, path: Path, form: LayoutForm) -> TableRead[Item]:
         labels = form.fields["labels"].to_python(form["labels"].value()) or []
         return read_items(path.read_bytes(), path.name, form.layout(), labels, item_names(self.protocol))
 

@@ -11,7 +11,7 @@ from recommender.tabular import NO_HEADER, InputTable, Layout, TableError, match
 from recommender.tabular.reading import outline_of
 from studies.console.builder.edits import free_name
 from studies.console.builder.item_cells import KINDS, NO, BadCell, settings_of_row
-from studies.console.builder.table_import import PASTE, Found, faults_of
+from studies.console.builder.table_import import PASTE, TableRead, faults_of
 from studies.protocol.questions import Item
 from studies.protocol.reference import settings_of
 from studies.protocol.steps.asking import MOST_ITEMS
@@ -55,15 +55,17 @@ COLUMNS = {
 KIND_WORDS = {*KINDS, *settings_of(Item)["kind"].choices}
 
 
-def read_items(data: bytes, file: str, layout: Layout, labels: Sequence[str], taken: Collection[str]) -> Found[Item]:
+def read_items(
+    data: bytes, file: str, layout: Layout, labels: Sequence[str], taken: Collection[str]
+) -> TableRead[Item]:
     """`labels` are for Likert items that bring none, and `taken` are the names that the study has."""
     try:
         table = _table(data, file, layout)
     except TableError as error:
-        return Found([], error.outline, [str(error)])
+        return TableRead([], error.outline, [str(error)])
     table.outline.unused = [header for header, cells in table.others if any(cells)]
     if not table.lines and not table.problems:
-        return Found([], table.outline, [f"{file} has a header and no questions."])
+        return TableRead([], table.outline, [f"{file} has a header and no questions."])
     _read_blanks_as_no(table, "required")
     names = {*taken, *table.columns.get("name", ())}
     items, faults = [], [str(problem) for problem in table.problems]
@@ -80,7 +82,7 @@ def read_items(data: bytes, file: str, layout: Layout, labels: Sequence[str], ta
             faults.append(f"{file}, line {line}, column {error.column}: {error}")
         except ValidationError as error:
             faults += faults_of(error, file, line)
-    return Found(items, table.outline, faults)
+    return TableRead(items, table.outline, faults)
 
 
 def _table(data: bytes, file: str, layout: Layout) -> InputTable:

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from studies.console.builder import edits
 from studies.console.builder.editing import act, named, saved, show, study_page
 from studies.console.builder.fields import LinesField
-from studies.console.builder.forms import Layout, PartForm
+from studies.console.builder.forms import FormLayout, PartForm
 from studies.console.builder.item_cells import numbered_where_blank
-from studies.console.builder.item_starters import starter_item
+from studies.console.builder.starters import starter_item
 from studies.console.builder.steps import step_url
 from studies.models import Study
 from studies.protocol import Protocol
@@ -20,7 +20,7 @@ from studies.protocol.questions import CHOICES, SCORED
 from studies.protocol.steps import Asking
 
 SCORED_KINDS, NUMERIC_KINDS = ("kind", SCORED), ("kind", ["number", "slider"])
-LAYOUT = Layout(
+LAYOUT = FormLayout(
     ["text", "kind", "options", "minimum", "maximum", "required", "scale", "reverse", "name"],
     {
         "options": ("kind", [*CHOICES, "slider"]),

@@ -5,14 +5,13 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from studies.console.access import researcher
+from studies.console.access import require_manager, researcher
 from studies.console.builder import summaries
 from studies.console.builder.editing import design_url, show, study_page
 from studies.console.builder.edits import is_pinned
@@ -25,6 +24,7 @@ from studies.lifecycle.drafting import delete_draft
 from studies.lifecycle.opening import start_preview
 from studies.lifecycle.team import may_manage
 from studies.models import Cohort, Collection, Participant, Study
+from studies.participation.addresses import entry_path
 from studies.protocol import ProtocolError
 
 MOST_SAMPLES = 36
@@ -112,13 +112,12 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
         messages.error(request, f"The preview cannot start: {error}.")
         return redirect(design_url(study))
     group = request.POST.get("group") or cohort.protocol.groups[0].name
-    return redirect(f"/s/{study.slug}/?{urlencode({'key': cohort.key, 'group': group})}")
+    return redirect(f"{entry_path(study.slug)}?{urlencode({'key': cohort.key, 'group': group})}")
 
 
 @study_page
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
-    if not may_manage(study, researcher(request)):
-        raise PermissionDenied
+    require_manager(request, study)
     if request.method != "POST":
         piloted = Participant.objects.filter(cohort__study=study, cohort__kind=Cohort.Kind.PILOT).count()
         return show(request, study, "delete", {"piloted": piloted})

@@ -1,43 +1,37 @@
-"""The pages for a study's basics, pool, evidence, recruitment and analysis plan, and for its YAML."""
+"""The pages for a study's basics, pool, evidence, recruitment and analysis plan."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 from zoneinfo import available_timezones
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from studies.console.attachments import protocol_file
 from studies.console.builder.editing import design_url, saved, show, study_page
 from studies.console.builder.edits import changed
-from studies.console.builder.fields import LinesField, TextField, as_choices
-from studies.console.builder.forms import Clash, EditForm, Layout, PartForm
+from studies.console.builder.fields import LinesField, as_choices
+from studies.console.builder.forms import EditForm, FormLayout, PartForm
 from studies.console.builder.vocabulary import choice_label
 from studies.models import Article, Collection, Study
-from studies.protocol import Protocol, ProtocolError, dump_protocol, load_protocol
+from studies.protocol import Protocol
 from studies.protocol.designs import translate
-from studies.protocol.fields import as_text
-from studies.protocol.files import load_amendment, read_yaml, write_yaml
-from studies.protocol.merging import merged
 from studies.protocol.plan import AnalysisPlan
 from studies.protocol.reference import settings_of
 from studies.protocol.steps import Asking
 
-BASICS = Layout(["title", "collection", "contact", "site_name", "language", "time_zone"])
+BASICS = FormLayout(["title", "collection", "contact", "site_name", "language", "time_zone"])
 SECTIONS = {
-    "pool": ("Article pool", Layout(["size", "max_age_days", "categories"])),
+    "pool": ("Article pool", FormLayout(["size", "max_age_days", "categories"])),
     "evidence": (
         "Evidence",
-        Layout(
+        FormLayout(
             ["background", "study", "simulated_readers", "learn_from"],
             {"study": ("background", ["study", "pilot"]), "simulated_readers": ("background", ["simulated"])},
         ),
     ),
     "recruitment": (
         "Recruitment",
-        Layout(
+        FormLayout(
             [
                 *("source", "id_parameter", "return_url", "finished_code", "screened_out_code", "turned_away_code"),
                 *("finishers_per_group", "cap", "opens", "closes"),
@@ -50,7 +44,7 @@ SECTIONS = {
     ),
     "analysis": (
         "Analysis plan",
-        Layout(
+        FormLayout(
             ["outcome", "scale", "control", "covariates", "max_failed_checks", "min_minutes"],
             {"scale": ("outcome", ["scale"])},
         ),
@@ -123,48 +117,9 @@ def outcome_choices(protocol: Protocol) -> dict[str, str]:
     return {name: choice_label("outcome", name) for name in measures} | _answer_choices(protocol)
 
 
-class YamlForm(EditForm):
-    yaml = TextField(
-        label="Protocol", widget=forms.Textarea({"rows": 30, "class": "code", "spellcheck": "false"}), strip=False
-    )
-
-    def merge(self, name: str, earlier: Any, stored: Any) -> list[Clash]:
-        """Setting by setting, since one box holds them all."""
-        clashes: list[tuple[str, Any]] = []
-        try:
-            was, mine, theirs = map(read_yaml, (str(earlier), self.cleaned_data[name], stored))
-        except ProtocolError:
-            return super().merge(name, earlier, stored)
-        self.retype(name, write_yaml(merged(was, mine, theirs, clashes)))
-        return [(place, as_text(value)) for place, value in clashes]
-
-
-@study_page
-def edit_yaml(request: HttpRequest, study: Study) -> HttpResponse:
-    form = YamlForm(request, study, {"yaml": dump_protocol(study.protocol)})
-    about = "The whole design as text. Settings that are left out have their defaults."
-
-    def edited() -> Protocol:
-        source = form.cleaned_data["yaml"]
-        return load_amendment(source, study.protocol) if form.frozen else load_protocol(source)
-
-    return _page(request, study, form, edited, "YAML", about, wide=True)
-
-
-@study_page
-def download(request: HttpRequest, study: Study) -> HttpResponse:
-    return protocol_file(study.protocol, study.slug)
-
-
 def _page(
-    request: HttpRequest,
-    study: Study,
-    form: EditForm,
-    edited: Callable[[], Protocol],
-    heading: str,
-    about: str,
-    wide: bool = False,
+    request: HttpRequest, study: Study, form: EditForm, edited: Callable[[], Protocol], heading: str, about: str
 ) -> HttpResponse:
     if saved(request, study, form, edited):
         return redirect(design_url(study))
-    return show(request, study, "edit", {"form": form, "heading": heading, "about": about, "wide": wide})
+    return show(request, study, "edit", {"form": form, "heading": heading, "about": about})

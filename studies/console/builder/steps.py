@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from studies.console.builder import edits
 from studies.console.builder.editing import act, design_url, named, saved, show, study_page
 from studies.console.builder.fields import as_choices
-from studies.console.builder.forms import Layout, PartForm
+from studies.console.builder.forms import FormLayout, PartForm
 from studies.console.builder.starters import starter_step
 from studies.console.builder.summaries import item_summary
 from studies.console.builder.vocabulary import STEPS
@@ -103,7 +103,7 @@ def _form(request: HttpRequest, study: Study, protocol: Protocol, step: Step) ->
     conditions = as_choices(condition.name for condition in protocol.conditions)
     choices = {"condition": {name: f"“{name}” for everyone" for name in conditions}}
     choices["during"] = as_choices(each.name for each in protocol.steps_of(Reading))
-    layout = Layout(["name", "place", *MAIN.get(step.kind, MAIN["consent"])], ENDING)
+    layout = FormLayout(["name", "place", *MAIN.get(step.kind, MAIN["consent"])], ENDING)
     return PartForm(request, study, step, layout, choices, leave_out=["when"] if edits.is_pinned(step) else [])
 
 

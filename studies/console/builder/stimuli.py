@@ -13,9 +13,9 @@ from pydantic import ValidationError
 from recommender.tabular import InputTable, Outline, TableError, parse_table, without_zero_fraction
 from studies.console.builder import edits
 from studies.console.builder.editing import act, named, saved, show, study_page
-from studies.console.builder.forms import Layout, PartForm
+from studies.console.builder.forms import FormLayout, PartForm
 from studies.console.builder.steps import step_url
-from studies.console.builder.table_import import PASTE, Found, TableImport, faults_of
+from studies.console.builder.table_import import PASTE, TableImport, TableRead, faults_of
 from studies.console.table_form import LayoutForm
 from studies.console.uploads import takes_uploads
 from studies.models import Study
@@ -59,7 +59,7 @@ class StimulusImport(TableImport[Stimulus]):
     def choices_form(self, data: Any) -> LayoutForm:
         return StimuliForm(data)
 
-    def read(self, path: Path, form: LayoutForm) -> Found[Stimulus]:
+    def read(self, path: Path, form: LayoutForm) -> TableRead[Stimulus]:
         layout = form.layout()
         if path.name == PASTE:
             layout = replace(layout, encoding="utf-8")
@@ -68,14 +68,14 @@ class StimulusImport(TableImport[Stimulus]):
                 table = parse_table(data, file, COLUMNS, (), layout, others=True, most_rows=MOST_STIMULI)
                 return self._stimuli(table, folder)
         except TableError as error:
-            return Found([], error.outline, [str(error)])
+            return TableRead([], error.outline, [str(error)])
         except NewsroomError as error:
-            return Found([], Outline(), [str(error)])
+            return TableRead([], Outline(), [str(error)])
 
     def with_parts(self, parts: Sequence[Stimulus]) -> Protocol:
-        return _with_stimuli(self.protocol, self.step, [*self.step.stimuli, *parts])
+        return edits.changed_step(self.protocol, self.step, stimuli=[*self.step.stimuli, *parts])
 
-    def _stimuli(self, table: InputTable, folder: Folder | None) -> Found[Stimulus]:
+    def _stimuli(self, table: InputTable, folder: Folder | None) -> TableRead[Stimulus]:
         uploaded = dict(StudyPicture.objects.filter(study=self.study).order_by("id").values_list("file", "name"))
         names = {stimulus.name for stimulus in self.step.stimuli} | set(table.columns.get("name", ()))
         stimuli, faults = [], [str(problem) for problem in table.problems]
@@ -91,7 +91,7 @@ class StimulusImport(TableImport[Stimulus]):
                 faults.append(f"{table.file}, line {line}, picture “{row['picture'][:60]}”: {error}")
             except ValidationError as error:
                 faults += faults_of(error, table.file, line)
-        return Found(stimuli, table.outline, faults or ([] if stimuli else [f"{table.file} has no rows."]))
+        return TableRead(stimuli, table.outline, faults or ([] if stimuli else [f"{table.file} has no rows."]))
 
 
 def _picture(cell: str, uploaded: Mapping[str, str], folder: Folder | None) -> str:
@@ -106,12 +106,6 @@ def _picture(cell: str, uploaded: Mapping[str, str], folder: Folder | None) -> s
     return uploaded.get(file, file)
 
 
-def _with_stimuli(protocol: Protocol, step: TrialSeries, stimuli: Sequence[Stimulus]) -> Protocol:
-    return edits.changed(
-        protocol, steps=[dict(step, stimuli=stimuli) if each == step else each for each in protocol.steps]
-    )
-
-
 @takes_uploads
 @study_page
 def upload(request: HttpRequest, study: Study, name: str, token: str = "") -> HttpResponse:
@@ -123,15 +117,16 @@ def edit(request: HttpRequest, study: Study, name: str, stimulus: str) -> HttpRe
     protocol = study.protocol
     step = named(protocol.steps_of(TrialSeries), name)
     start = named(step.stimuli, stimulus)
-    form = PartForm(request, study, start, Layout(["title", "text", "picture", "description", "name"]))
+    form = PartForm(request, study, start, FormLayout(["title", "text", "picture", "description", "name"]))
 
     def edited() -> Protocol:
-        return _with_stimuli(protocol, step, [form.part if each == start else each for each in step.stimuli])
+        stimuli = [form.part if each == start else each for each in step.stimuli]
+        return edits.changed_step(protocol, step, stimuli=stimuli)
 
     if saved(request, study, form, edited):
         return redirect(step_url(study, step))
-    frame = {"heading": f"Stimulus: {stimulus}", "back": step_url(study, step), "back_to": "The step"}
-    return show(request, study, "edit", frame | {"form": form, "removable": "stimulus"})
+    shared = {"heading": f"Stimulus: {stimulus}", "back": step_url(study, step), "back_to": "The step"}
+    return show(request, study, "edit", shared | {"form": form, "removable": "stimulus"})
 
 
 @require_POST
@@ -144,4 +139,4 @@ def remove(request: HttpRequest, study: Study, name: str, stimulus: str = "") ->
     if stimulus:
         gone = named(step.stimuli, stimulus)
         kept = [each for each in step.stimuli if each != gone and not (step.is_paired and each.pair == gone.pair)]
-    return act(request, study, lambda: _with_stimuli(protocol, step, kept), step_url(study, step))
+    return act(request, study, lambda: edits.changed_step(protocol, step, stimuli=kept), step_url(study, step))

@@ -147,11 +147,8 @@ def setting_summaries(protocol: Protocol) -> list[tuple[str, str, str]]:
 
 def schemes(protocol: Protocol) -> list[Scheme]:
     if protocol.person_factors:
-        return (
-            []
-            if protocol.groups[0].crossed
-            else [Scheme("crossed", "From the factors", "every cell, every order", False)]
-        )
+        from_factors = Scheme("crossed", "From the factors", "every cell, every order", in_use=False)
+        return [] if protocol.groups[0].crossed else [from_factors]
     conditions, phases = comparable(protocol), len(protocol.phases)
     if len(conditions) < 2:
         return []

@@ -38,7 +38,7 @@ MOST_REPORTED = 10
 
 
 @dataclass
-class Found(Generic[P]):
+class TableRead(Generic[P]):
     parts: list[P]
     outline: Outline
     faults: list[str]
@@ -52,7 +52,7 @@ def faults_of(error: ValidationError, file: str, line: int) -> list[str]:
     return faults
 
 
-class UploadForm(BuilderForm):
+class RowsForm(BuilderForm):
     rows = TextField(
         label="Pasted rows", required=False, strip=False, widget=forms.Textarea({"rows": 9, "class": "code"})
     )
@@ -92,7 +92,7 @@ class TableImport(ABC, Generic[P]):
     def choices_form(self, data: Any) -> LayoutForm: ...
 
     @abstractmethod
-    def read(self, path: Path, form: LayoutForm) -> Found[P]: ...
+    def read(self, path: Path, form: LayoutForm) -> TableRead[P]: ...
 
     @abstractmethod
     def with_parts(self, parts: Sequence[P]) -> Protocol: ...
@@ -111,7 +111,7 @@ class TableImport(ABC, Generic[P]):
             return redirect(self.back)
 
     def _upload(self) -> HttpResponse:
-        form = UploadForm(self.request, self.most_bytes, self.formats)
+        form = RowsForm(self.request, self.most_bytes, self.formats)
         if form.is_valid():
             return redirect(f"{self.request.path}{form.keep()}/")
         return self._show("upload", {"form": form})
@@ -145,5 +145,5 @@ class TableImport(ABC, Generic[P]):
 
     def _show(self, stage: str, context: dict[str, Any]) -> HttpResponse:
         heading = f"{self.noun.capitalize()} from a spreadsheet"
-        frame = {"heading": heading, "noun": self.noun, "back": self.back, "back_to": "The step"}
-        return show(self.request, self.study, f"{self.page}_{stage}", frame | context)
+        shared = {"heading": heading, "noun": self.noun, "back": self.back, "back_to": "The step"}
+        return show(self.request, self.study, f"{self.page}_{stage}", shared | context)

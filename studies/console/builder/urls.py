@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from studies.console.builder import (
+    as_yaml,
     conditions,
     creating,
     factors,
@@ -19,8 +20,8 @@ design: list[URLPattern | URLResolver] = [
     path("delete/", overview.delete, name="delete-study"),
     path("basics/", settings.basics, name="edit-basics"),
     *(path(f"{name}/", settings.section, {"name": name}, name=f"edit-{name}") for name in settings.SECTIONS),
-    path("yaml/", settings.edit_yaml, name="edit-yaml"),
-    path("protocol.yaml", settings.download, name="download-yaml"),
+    path("yaml/", as_yaml.edit, name="edit-yaml"),
+    path("protocol.yaml", as_yaml.download, name="download-yaml"),
     path("translation/", translation.page, name="edit-translation"),
     path("texts.<slug:format>", translation.download, name="download-texts"),
     path("document/", document.download, name="study-document"),

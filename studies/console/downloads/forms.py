@@ -9,7 +9,7 @@ from studies.protocol import Protocol
 FILTERS = {"step", "group", "time"}
 
 
-class TableForm(forms.Form):
+class OneTableForm(forms.Form):
     table = forms.ChoiceField(initial="ratings")
     format = forms.ChoiceField()
     phase = forms.ChoiceField(required=False, label="Phase or step")

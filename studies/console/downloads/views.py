@@ -19,7 +19,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_http_methods
 
 from studies.console.access import cohort_for, researcher, study_for
-from studies.console.downloads.forms import TableForm
+from studies.console.downloads.forms import OneTableForm
 from studies.console.sidecar import sidecar
 from studies.exports import jobs
 from studies.exports.formats import FORMATS
@@ -62,7 +62,8 @@ def download(request: HttpRequest, slug: str, table: str = "") -> HttpResponseBa
             return _start_job(request, cohort, asked)
         if rows <= FORMATS[asked.format].rows_at_once:
             is_zip = asked.filename(cohort).endswith((".zip", ".xlsx"))
-            return (_at_once if is_zip else gzip_page(_at_once))(request, cohort, asked)
+            send = _at_once if is_zip else gzip_page(_at_once)
+            return send(request, cohort, asked)
     except ExportError as error:
         messages.error(request, str(error))
         return _overview(request, study, cohort, given, status=400)
@@ -106,7 +107,7 @@ def _overview(
             "formats": FORMATS,
             "is_blinded": is_blinded(cohort),
             "tables": tables_of(cohort.protocol).values(),
-            "form": TableForm(cohort.protocol, given or {}),
+            "form": OneTableForm(cohort.protocol, given or {}),
             "prepared": [job for job in recent.order_by("-id") if not job.is_over or job in files],
         }
     with timezone.override((cohort or study).protocol.time_zone):
@@ -117,8 +118,9 @@ def _at_once(request: HttpRequest, cohort: Cohort, asked: Request) -> FileRespon
     with scratch_folder(settings.HOME, "download-") as folder:
         path = Path(folder, asked.filename(cohort))
         sidecar.run(_export, cohort, asked, path)
+        file = TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (it goes when the response closes it)
         with path.open("rb") as written:
-            shutil.copyfileobj(written, file := TemporaryFile(dir=settings.HOME))  # noqa: SIM115 (it goes when the response closes it)
+            shutil.copyfileobj(written, file)
     _log(request, cohort, asked)
     file.seek(0)
     return _download(file, path)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from studies.models import Cohort, Participant
 from studies.models.gaze import Fixation, Look
+from studies.plurals import counted
 
 MARGIN = 30
 CELL = 24  # of the heat map; about two thirds of a degree
@@ -81,8 +82,11 @@ def scan_paths(participant: Participant) -> list[Drawing]:
 
 
 def heat_map_of(cohort: Cohort, condition: str) -> Drawing | None:
-    """Lists differ in their windows and in the lengths of their texts. So each fixation goes to the same place in
-    the same part and slot of one real list, the fullest. Everyone who is not excluded weighs the same."""
+    """Everyone who is not excluded weighs the same.
+
+    Lists differ in their windows and in the lengths of their texts, so the fullest one stands for all: each fixation
+    goes to the same place in the same part and slot of that list.
+    """
     people = {"recording__participant__cohort": cohort, "recording__participant__exclusion": ""}
     boxes = _boxes(**people, exposure__condition=condition)
     if not boxes:
@@ -100,7 +104,7 @@ def heat_map_of(cohort: Cohort, condition: str) -> Drawing | None:
                 down = target.y + (y - source.y) * target.height / max(source.height, 1)
                 by_person[owners[exposure]][int(across // CELL), int(down // CELL)] += duration
                 break
-    title = f"{len(by_person)} {'person' if len(by_person) == 1 else 'people'}"
+    title = counted(len(by_person), "person", "people")
     return Drawing(title, _back_to_front(model.values()), patches=_smoothed(by_person.values()))
 
 

@@ -12,14 +12,14 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from recommender.tabular import Outline
-from studies.console.access import cohort_for, required_cohort, researcher, study_for
+from studies.console.access import cohort_for, may_show_effects, required_cohort, researcher, study_for
 from studies.console.gaze.drawings import MOST_LISTS, heat_map_of, scan_paths
 from studies.console.gaze.forms import RecordingForm
 from studies.console.running.participant import participant_view
-from studies.console.running.responses import confirm
+from studies.console.running.responses import cohort_url, confirm
 from studies.console.sidecar import sidecar
 from studies.console.uploads import takes_uploads
-from studies.lifecycle.blinding import is_blinded, record_look
+from studies.lifecycle.blinding import is_blinded
 from studies.lifecycle.gaze_reports import describe
 from studies.models import Area, Participant
 from studies.newsroom.sources.uploads import safe_name
@@ -32,7 +32,8 @@ TAB = "eye tracking"
 @never_cache
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_for(request, slug)
-    context: dict[str, Any] = {"study": study, "tab": TAB, "cohort": (cohort := cohort_for(request, study))}
+    cohort = cohort_for(request, study)
+    context: dict[str, Any] = {"study": study, "tab": TAB, "cohort": cohort}
     if cohort:
         protocol = cohort.protocol
         people = cohort.participants.filter(Exists(Area.objects.filter(exposure__participant=OuterRef("pk"))))
@@ -49,16 +50,13 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @never_cache
 def heat_map(request: HttpRequest, slug: str) -> HttpResponse:
-    """It shows an effect, so a look at it while the study runs takes a POST and is logged, as with the results."""
     cohort = required_cohort(request, slug)
     conditions = {condition.name: condition for condition in cohort.protocol.conditions}
-    condition = conditions.get(request.GET.get("condition", next(iter(conditions))))
+    condition = conditions.get(request.GET.get("condition", next(iter(conditions), "")))
     if condition is None:
         raise Http404
-    if is_blinded(cohort):
-        if request.method != "POST":
-            return redirect(reverse("console:gaze", args=[slug], query={"cohort": cohort.pk}))
-        record_look(cohort, researcher(request), "heat map")
+    if not may_show_effects(request, cohort, "heat map"):
+        return redirect(cohort_url("gaze", cohort))
     drawing = sidecar.run(heat_map_of, cohort, condition.name)
     context = {"study": cohort.study, "tab": TAB, "cohort": cohort, "condition": condition, "drawing": drawing}
     return render(request, "console/gaze/heat_map.html", context)
@@ -70,7 +68,9 @@ def heat_map(request: HttpRequest, slug: str) -> HttpResponse:
 def person(request: HttpRequest, participant: Participant) -> HttpResponse:
     cohort, refusal = participant.cohort, ""
     form = RecordingForm(initial={"time_zone": cohort.protocol.time_zone})
-    if request.method == "POST" and (form := RecordingForm(request.POST, request.FILES)).is_valid():
+    if request.method == "POST":
+        form = RecordingForm(request.POST, request.FILES)
+    if form.is_valid():
         report, refusal, outline = _upload(participant, form, researcher(request))
         if report:
             messages.success(request, report)

@@ -1,16 +1,15 @@
 """A job's progress, for its owner and its study's team."""
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from studies.console.access import researcher
+from studies.console.access import job_for
 from studies.full_disk import home_is_full
-from studies.models import Job, Lease, Study
+from studies.models import Job, Lease
 from studies.models.job import STOPPED
 
 
@@ -18,11 +17,7 @@ from studies.models.job import STOPPED
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def job(request: HttpRequest, pk: str) -> HttpResponse:
-    user = researcher(request)
-    # Someone who has left a study's team no longer sees its jobs, even those that they started.
-    theirs = Q(study__in=Study.visible_to(user)) | Q(study=None, owner=user)
-    found = get_object_or_404(Job.objects.all() if user.is_superuser else Job.objects.filter(theirs), pk=pk)
-    unfinished = Job.unfinished()
+    found, unfinished = job_for(request, pk), Job.unfinished()
     if request.method == "POST":
         unfinished.filter(pk=pk).update(state=Job.State.FAILED, message=STOPPED, finished_at=timezone.now())
         return redirect("console:job", pk)

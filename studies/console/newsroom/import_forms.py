@@ -30,7 +30,7 @@ CLICK_FIELDS = {"user": "Reader", "article": "Article", "time": "Time", "session
 
 
 @cache
-def time_zones() -> list[tuple[str, str]]:
+def zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone) for zone in ["UTC", *sorted(name for name in available_timezones() if "/" in name)]]
 
 
@@ -53,7 +53,7 @@ class SourceForm(forms.Form):
             raise forms.ValidationError("Choose a file or give an address, one of the two.")
 
 
-class TableForm(LayoutForm):
+class ImportOptionsForm(LayoutForm):
     """Its own fields are named as those of Options."""
 
     DEFAULTS: dict[str, Any] = {"time_zone": "UTC"}
@@ -62,7 +62,7 @@ class TableForm(LayoutForm):
         required=False,
         choices=[("", "As the file shows"), ("dmy", "dmy: 03/04 is 3 April"), ("mdy", "mdy: 03/04 is March 4")],
     )
-    time_zone = forms.ChoiceField(choices=time_zones, initial="UTC", help_text="Of times that name none.")
+    time_zone = forms.ChoiceField(choices=zone_choices, initial="UTC", help_text="Of times that name none.")
     skip_bad_rows = forms.BooleanField(required=False, help_text="Otherwise one bad row stops the whole import.")
 
     def __init__(self, data: Any) -> None:
@@ -75,7 +75,7 @@ class TableForm(LayoutForm):
         return given | layout | {"date_order": given.get("date_order") or None}
 
 
-class ArticleOptionsForm(TableForm):
+class ArticleOptionsForm(ImportOptionsForm):
     COLUMNS = ARTICLE_FIELDS
     DEFAULTS = {"time_zone": "UTC", "find_places": True, "pictures": True}
 
@@ -87,7 +87,7 @@ class ArticleOptionsForm(TableForm):
     full_text = forms.BooleanField(label="Fetch each article's full text from its link", required=False)
 
 
-class ClickOptionsForm(TableForm):
+class ClickOptionsForm(ImportOptionsForm):
     COLUMNS = CLICK_FIELDS
 
 

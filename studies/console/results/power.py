@@ -11,6 +11,7 @@ from studies.analysis.factorial.design import factors_of
 from studies.analysis.factorial.questions import Question, decides, questions_on_offer
 from studies.chart_pages import chart_page
 from studies.console.access import study_for
+from studies.console.charting import INK, figure
 from studies.console.results.power_form import PowerForm
 from studies.console.sidecar import sidecar
 from studies.lifecycle.results import load
@@ -101,8 +102,6 @@ def _tested(protocol: Protocol) -> object:
 
 
 def _curve(plan: "Plan", recruits: int, target: float) -> dict[str, Any]:
-    from studies.console.charting import INK, figure
-
     sizes = sorted({max(round(recruits * step / 25), 2) for step in range(1, 56)})
     hover = "%{x:,} recruited: %{y:.0%}<extra></extra>"
     curve = {

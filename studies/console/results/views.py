@@ -15,10 +15,10 @@ from django.views.decorators.cache import never_cache
 
 from studies.analysis.exploring import Attempt, CannotExplore, moderators_to_try, outcomes_to_try, replanned
 from studies.chart_pages import chart_page
-from studies.console.access import cohort_for, required_cohort, researcher, study_for
+from studies.console.access import cohort_for, may_show_effects, required_cohort, study_for
 from studies.console.attachments import attached
 from studies.console.sidecar import sidecar
-from studies.lifecycle.blinding import early_looks, is_blinded, record_look
+from studies.lifecycle.blinding import early_looks, is_blinded
 from studies.lifecycle.results import load
 from studies.models import Cohort
 
@@ -33,7 +33,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_for(request, slug)
     cohort = cohort_for(request, study)
     context: dict[str, Any] = {"study": study, "cohort": cohort, "tab": "results"}
-    if cohort and _may_show(request, cohort, "results page"):
+    if cohort and may_show_effects(request, cohort, "results page"):
         attempt, token = _attempt(request, cohort), get_token(request)
         findings = sidecar.run(
             _rendered, "findings.html", cohort, attempt, study=study, csrf_token=token, is_report=False
@@ -50,7 +50,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 def report(request: HttpRequest, slug: str) -> HttpResponse:
     """One file that works with no server: its styles and scripts are inside it."""
     cohort = required_cohort(request, slug)
-    if not _may_show(request, cohort, "report"):
+    if not may_show_effects(request, cohort, "report"):
         return redirect("console:results", slug)
     return _as_download(HttpResponse(sidecar.run(_report, cohort, _attempt(request, cohort))), cohort, "report.html")
 
@@ -59,19 +59,10 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
 @never_cache
 def latex(request: HttpRequest, slug: str) -> HttpResponse:
     cohort = required_cohort(request, slug)
-    if not _may_show(request, cohort, "LaTeX tables"):
+    if not may_show_effects(request, cohort, "LaTeX tables"):
         return redirect("console:results", slug)
     response = HttpResponse(sidecar.run(_latex, cohort, _attempt(request, cohort)), "application/x-tex; charset=utf-8")
     return _as_download(response, cohort, "tables.tex")
-
-
-def _may_show(request: HttpRequest, cohort: Cohort, how: str) -> bool:
-    """Each look at a running study takes its own POST, and is logged."""
-    if not is_blinded(cohort):
-        return True
-    if request.method == "POST":
-        record_look(cohort, researcher(request), how)
-    return request.method == "POST"
 
 
 def _attempt(request: HttpRequest, cohort: Cohort) -> Attempt:
@@ -124,5 +115,8 @@ def _joined(names: tuple[str, ...]) -> str:
 
 
 def _as_download(response: HttpResponse, cohort: Cohort, name: str) -> HttpResponse:
-    mark = "-interim" if is_blinded(cohort) else "" if cohort.kind == Cohort.Kind.REAL else f"-{cohort.kind}"
-    return attached(response, f"{cohort.study.slug}{mark}-{name}")
+    if is_blinded(cohort):
+        name = f"interim-{name}"
+    elif cohort.kind != Cohort.Kind.REAL:
+        name = f"{cohort.kind}-{name}"
+    return attached(response, f"{cohort.study.slug}-{name}")

@@ -3,7 +3,8 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
-from studies.lifecycle.monitoring.roster import SELECTIONS, Roster, Standing
+from studies.lifecycle.monitoring.roster import SELECTIONS, Roster
+from studies.participation.standing import Standing
 
 
 class InvitationForm(forms.Form):

@@ -22,10 +22,15 @@ def entry_link(request: HttpRequest, protocol: Protocol, pilot_key: str = "", *,
     """Joined by hand, because a panel finds its placeholders only if they are not percent-encoded."""
     recruitment = protocol.recruitment
     query = [f"key={pilot_key}"] if pilot_key else []
-    for name in recruitment.parameters if for_panel else ():
-        placeholder = {"prolific": f"{{{{%{name}%}}}}", "sona": "%SURVEY_CODE%"}.get(recruitment.source, "")
-        query.append(f"{name}={placeholder}")
+    if for_panel:
+        query += [f"{name}={_placeholder(recruitment.source, name)}" for name in recruitment.parameters]
     return f"{request.build_absolute_uri(entry_path(protocol.slug))}?{'&'.join(query)}".removesuffix("?")
+
+
+def _placeholder(source: str, parameter: str) -> str:
+    if source == "prolific":
+        return "{{%" + parameter + "%}}"
+    return "%SURVEY_CODE%" if source == "sona" else ""
 
 
 def is_loopback(request: HttpRequest) -> bool:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_safe
 
-from studies.console.access import researcher, study_for
+from studies.console.access import View, researcher, study_for
 from studies.console.running.forms import ExclusionForm
 from studies.console.running.responses import attempt, button_of, cohort_url, confirm, show
 from studies.console.running.timeline import timeline
@@ -26,7 +26,7 @@ from studies.participation.route import is_last_step
 from studies.participation.turn import Turn
 
 
-def participant_view(view: Callable[[HttpRequest, Participant], HttpResponse]) -> Callable[..., HttpResponse]:
+def participant_view(view: Callable[[HttpRequest, Participant], HttpResponse]) -> View:
     @login_required
     @wraps(view)
     def page(request: HttpRequest, slug: str, code: str) -> HttpResponse:

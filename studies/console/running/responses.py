@@ -13,11 +13,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
-from studies.console.access import study_for
+from studies.console.access import View, study_for
 from studies.lifecycle.steering import Refused
 from studies.models import Cohort, Study
-
-View = Callable[..., HttpResponse]
 
 
 def show(request: HttpRequest, template: str, study: Study, tab: str, **context: Any) -> HttpResponse:
@@ -61,7 +59,9 @@ def button_of(tab: str) -> Callable[[View], View]:
                 return view(request, slug, **arguments)
             study_for(request, slug)
             messages.info(request, "Nothing was changed. If you pressed a button before signing in, press it again.")
-            return redirect(f"console:{tab}", slug, *([arguments["code"]] if "code" in arguments else []))
+            if "code" in arguments:
+                return redirect(f"console:{tab}", slug, arguments["code"])
+            return redirect(f"console:{tab}", slug)
 
         return page
 

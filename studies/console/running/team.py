@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from studies.console.access import researcher, study_for
+from studies.console.access import require_manager, researcher, study_for
 from studies.console.attachments import protocol_file
 from studies.console.running.forms import ColleagueForm
 from studies.console.running.responses import attempt, button_of, confirm, show
@@ -106,10 +105,7 @@ def _no_borrower(request: HttpRequest, slug: str, back: str) -> HttpResponse:
 
 
 def _managed(request: HttpRequest, slug: str) -> Study:
-    study = study_for(request, slug)
-    if not team.may_manage(study, researcher(request)):
-        raise PermissionDenied
-    return study
+    return require_manager(request, study_for(request, slug))
 
 
 def _page(request: HttpRequest, study: Study, form: ColleagueForm) -> HttpResponse:

@@ -16,7 +16,7 @@ from studies.protocol import Protocol, ProtocolError
 from studies.protocol.languages import BUILT_IN, base_of, english_name
 
 
-class UploadForm(EditForm):
+class TranslationForm(EditForm):
     file = forms.FileField(
         label="The translated file",
         help_text="CSV, a workbook or PO. Rows with no translation change nothing, so it can come in parts.",
@@ -30,7 +30,7 @@ class UploadForm(EditForm):
 @takes_uploads
 @study_page
 def page(request: HttpRequest, study: Study) -> HttpResponse:
-    protocol, form = study.protocol, UploadForm(request, study, {})
+    protocol, form = study.protocol, TranslationForm(request, study, {})
     notes: list[str] = []
 
     def edited() -> Protocol:

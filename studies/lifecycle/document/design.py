@@ -51,7 +51,7 @@ def outline(protocol: Protocol) -> Iterator[str]:
     if evidence.background != "none":
         sources.append(BACKGROUNDS[evidence.background])
     yield f"Computed recommendations and explanations rest on {listed(sources)}."
-    cards = (card for condition in protocol.conditions for card in protocol.card_conditions(condition))
+    cards = protocol.all_card_conditions
     cites = protocol.steps_of(RatingTask) or any(card.shows_computed_reasons for card in cards)
     if cites and evidence.learn_from == "everyone":
         yield (

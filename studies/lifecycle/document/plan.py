@@ -108,7 +108,9 @@ def _comparisons(protocol: Protocol) -> Iterator[str]:
     for each in contrasts:
         treatment, control = quoted(protocol, each.treatment), quoted(protocol, each.control)
         yield f"{treatment} is compared with {control} {HOW[each.method]}."
-    basis: Basis = "difference" if not measure.loggable else "log" if protocol.analysis.log_scale else "lift"
+    basis: Basis = "difference"
+    if measure.loggable:
+        basis = "log" if protocol.analysis.log_scale else "lift"
     yield from tests_made.of_comparisons((each.method for each in contrasts), [basis], FUTURE)
     if len(contrasts) > 1:
         yield tests_made.of_several_comparisons(FUTURE)

@@ -27,7 +27,7 @@ class Text(NamedTuple):
     original: Markup  # what it was translated from, if it was
 
 
-class Passage(NamedTuple):
+class PartInWords(NamedTuple):
     """A step, a question or a stimulus."""
 
     name: str
@@ -35,10 +35,10 @@ class Passage(NamedTuple):
     settings: str
     texts: list[Text]
     picture: str
-    parts: "list[Passage]"
+    parts: "list[PartInWords]"
 
 
-def steps(protocol: Protocol) -> list[Passage]:
+def steps(protocol: Protocol) -> list[PartInWords]:
     sources = originals(protocol)
     return [_step(step, sources) for step in protocol.steps]
 
@@ -57,21 +57,21 @@ def elsewhere(protocol: Protocol) -> list[tuple[str, str]]:
     return [(where, text) for where, text in texts if text]
 
 
-def _step(step: Step, sources: dict[str, str]) -> Passage:
+def _step(step: Step, sources: dict[str, str]) -> PartInWords:
     place = f"steps › {step.name}"
     stimuli = step.stimuli if isinstance(step, TrialSeries) else []
     items = step.items if isinstance(step, Asking) else []
-    parts = [_passage(each, each.name, "stimulus", f"{place} › stimuli › {each.name}", sources) for each in stimuli]
+    parts = [_in_words(each, each.name, "stimulus", f"{place} › stimuli › {each.name}", sources) for each in stimuli]
     for _grid, run in groupby(items, key=lambda item: item.grid):
         for number, item in enumerate(run):
-            asked = _passage(item, item.name, item.kind, f"{place} › items › {item.name}", sources)
+            asked = _in_words(item, item.name, item.kind, f"{place} › items › {item.name}", sources)
             # As on the page, a grid's heading stands once, above its first question.
             heading = [text for text in asked.texts if text.setting == "grid" and number == 0]
             parts.append(asked._replace(texts=[*heading, *(text for text in asked.texts if text.setting != "grid")]))
-    return _passage(step, step.name, step.kind, place, sources)._replace(parts=parts)
+    return _in_words(step, step.name, step.kind, place, sources)._replace(parts=parts)
 
 
-def _passage(part: Part, name: str, kind: str, place: str, sources: dict[str, str]) -> Passage:
+def _in_words(part: Part, name: str, kind: str, place: str, sources: dict[str, str]) -> PartInWords:
     prose = [setting for setting, field in type(part).model_fields.items() if is_marked(field, "prose")]
     is_question = hasattr(part, "options")
     texts = []
@@ -90,7 +90,7 @@ def _passage(part: Part, name: str, kind: str, place: str, sources: dict[str, st
         texts.append(Text(setting, label, html, Markup() if original_html == html else original_html))
     unused = ["increment"] if kind != "slider" else []
     settings = settings_in_words(part, [*NOT_LISTED, *prose, *unused])
-    return Passage(name, kind.replace("-", " "), settings, texts, getattr(part, "picture", ""), [])
+    return PartInWords(name, kind.replace("-", " "), settings, texts, getattr(part, "picture", ""), [])
 
 
 def _numbered(options: list[str]) -> Markup:

@@ -7,9 +7,10 @@ from datetime import timedelta
 from itertools import count, product
 from operator import itemgetter
 
-from studies.lifecycle.monitoring.roster import Roster, Standing
+from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Passage
 from studies.participation.assignment import drawn_place, group_at
+from studies.participation.standing import Standing
 from studies.participation.waves import MOST_WAVES, detail_name, wave_ends
 
 REMIND_AFTER = timedelta(hours=24)

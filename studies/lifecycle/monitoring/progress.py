@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from studies.lifecycle.monitoring.roster import Roster, Status
+from studies.lifecycle.monitoring.roster import Roster
 from studies.models import Assignment, Passage
+from studies.participation.standing import Status
 from studies.protocol.steps import Consent, Debrief, Finish, Interests, Step
 
 WAYS_OUT = (Status.SCREENED_OUT, Status.WITHDRAWN, Status.STOPPED)
@@ -31,8 +32,8 @@ class GroupCount:
 def funnel(roster: Roster) -> list[Stage]:
     """Without the last two steps, which those who leave early reach too, or questions asked within a phase."""
     passages = Passage.objects.filter(participant__cohort=roster.cohort).values("step")
-    counted = passages.annotate(reached=Count("id"), left=Count("id", filter=Q(ended_by__in=WAYS_OUT)))
-    counts = {row["step"]: (row["reached"], row["left"]) for row in counted}
+    by_step = passages.annotate(reached=Count("id"), left=Count("id", filter=Q(ended_by__in=WAYS_OUT)))
+    counts = {row["step"]: (row["reached"], row["left"]) for row in by_step}
     here = Counter(each.step.name for each in roster.select("active"))
     cut_short = Counter(
         each.step.name

@@ -5,9 +5,7 @@ from datetime import datetime
 from statistics import median
 
 from studies.models import Cohort
-from studies.participation.standing import Standing as Standing
-from studies.participation.standing import Standings
-from studies.participation.standing import Status as Status
+from studies.participation.standing import Standing, Standings, Status
 
 FEWEST_FOR_A_MEDIAN = 5
 SPEEDER_SHARE_OF_MEDIAN = 1 / 3

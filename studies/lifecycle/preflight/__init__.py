@@ -32,7 +32,7 @@ def check(study: Study, now: datetime, protocol: Protocol | None = None) -> list
 
 
 def check_design(protocol: Protocol, now: datetime) -> list[Finding]:
-    """Those checks that need no database."""
+    """Those checks that read neither the pool nor the background."""
     return [
         *flow.check(protocol, now),
         *conditions.check(protocol),

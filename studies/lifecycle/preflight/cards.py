@@ -9,7 +9,7 @@ from typing import Any
 
 import recommender
 from studies.lifecycle.preflight import rule_values
-from studies.lifecycle.preflight.finding import Finding, fault, warning
+from studies.lifecycle.preflight.finding import Finding, fault, page_of, warning
 from studies.lifecycle.preflight.texts import asks_about_articles, known_at
 from studies.models import Article
 from studies.participation.cards.card_fields import COMPUTED, OF_EVERY_ARTICLE
@@ -33,7 +33,7 @@ Fields = dict[str, Any]
 
 
 @dataclass
-class Shown:
+class Material:
     """What cards are made of: the pool's articles, or the stimuli of the trial series' tables."""
 
     noun: str
@@ -45,7 +45,7 @@ class Shown:
 
 
 def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
-    cards = [card for condition in protocol.conditions for card in protocol.card_conditions(condition)]
+    cards = protocol.all_card_conditions
     asking = [step for step in protocol.steps_of(Asking) if any(item.fields_used for item in step.items)]
     asking = [step for step in asking if asks_about_articles(step)]
     if not (asking or any(_fields_used(card) or card.article_rules for card in cards)):
@@ -56,7 +56,7 @@ def check(protocol: Protocol, now: datetime) -> Iterator[Finding]:
     articles = _pool(protocol, now) if shows_articles else []
     if shows_articles and not articles:
         return  # which is reported with the other material
-    shown = [Shown(noun, rows) for noun, rows in (("article", articles), ("trial item", stimuli)) if rows]
+    shown = [Material(noun, rows) for noun, rows in (("article", articles), ("trial item", stimuli)) if rows]
     findings = [finding for card in cards for finding in _card(protocol, card, shown)]
     findings += [finding for step in asking for finding in _questions(protocol, step, cards, shown[0].columns)]
     yield from {finding.problem: finding for finding in findings}.values()  # many cards share a setting
@@ -82,7 +82,7 @@ def _pool(protocol: Protocol, now: datetime) -> list[Fields]:
     return found
 
 
-def _card(protocol: Protocol, card: Condition, shown: list[Shown]) -> Iterator[Finding]:
+def _card(protocol: Protocol, card: Condition, shown: list[Material]) -> Iterator[Finding]:
     of_card = set(map(field_name, [*card.draw, *card.levels]))
     of_reader = known_at(protocol, _first_shown(protocol, card))
     on_a_list = {"slot", *_reason_facts(card)} if shown[0].noun == "article" else set()
@@ -104,7 +104,7 @@ def _card(protocol: Protocol, card: Condition, shown: list[Shown]) -> Iterator[F
 
 
 def _gaps(
-    card: Condition, setting: str, name: str, among: Shown, columns: set[str], is_answer: bool, page: str
+    card: Condition, setting: str, name: str, among: Material, columns: set[str], is_answer: bool, page: str
 ) -> Iterator[Finding]:
     """A badge from a column may be meant for some articles only. A sentence that some lack confounds the condition."""
     if setting == "says" and card.show == "none":
@@ -159,7 +159,7 @@ def _page(protocol: Protocol, card: Condition, setting: str) -> str:
     for factor in reversed(protocol.factors):
         if factor.name in card.levels and setting in factor.level(card.levels[factor.name]).settings:
             return f"factors/{factor.name}/levels/{card.levels[factor.name]}"
-    return "" if card.crossed else f"conditions/{card.name}"
+    return page_of(card)
 
 
 def _suggestion(name: str, known: set[str]) -> str:

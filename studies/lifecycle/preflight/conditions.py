@@ -68,8 +68,7 @@ def _who_meets_them(protocol: Protocol, compared: Sequence[str]) -> Iterator[Fin
 
 def _factor(protocol: Protocol, factor: Factor, told_apart: bool) -> Iterator[Finding]:
     """Each level is judged in every condition that has it, since another factor may hide what it changes."""
-    cells = [cell for condition in protocol.conditions for cell in protocol.card_conditions(condition)]
-    cells = [cell for cell in cells if factor.name in cell.levels]
+    cells = [cell for cell in protocol.all_card_conditions if factor.name in cell.levels]
     if not cells:
         return
     start = max(cells, key=lambda cell: (cell.show != "none", bool(cell.badge)))
@@ -86,9 +85,8 @@ def _on_tables(protocol: Protocol) -> Iterator[Finding]:
     for step in series_of(protocol, outcome) if outcome else ():
         used = fields_used(step.model_dump())
         for factor in protocol.card_factors if step.source == "table" else ():
-            cards = [card for condition in protocol.conditions for card in protocol.card_conditions(condition)]
             others: dict[tuple[str, ...], set[str]] = {}
-            for card in cards:
+            for card in protocol.all_card_conditions:
                 rest = card.name, *(level for name, level in card.levels.items() if name != factor.name)
                 others.setdefault(rest, set()).add(_own_words(card, factor, used))
             if all(len(looks) == 1 for looks in others.values()):
@@ -126,9 +124,11 @@ def _aspects(first: Condition, second: Condition) -> list[str]:
     for aspect, setting in ((EXPLANATION, "says"), (ASPECTS["badge"], "badge"), (ASPECTS["byline"], "byline")):
         if _draws_of(first, setting) != _draws_of(second, setting):
             aspects.add(aspect)
-    hidden = [first.show, second.show].count("none")
-    unseen = {EXPLANATION, PLACE} if hidden == 2 else {PLACE} if hidden else set()
-    return sorted(aspects - unseen)
+    if "none" in (first.show, second.show):
+        aspects.discard(PLACE)
+    if first.show == second.show == "none":
+        aspects.discard(EXPLANATION)
+    return sorted(aspects)
 
 
 def _aspect_of(setting: str) -> str:

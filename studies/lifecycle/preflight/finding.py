@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from studies.protocol import Condition
 from studies.protocol.steps import BaseStep
 
 
@@ -33,6 +34,11 @@ def fault(problem: str, mend: str, part: str | BaseStep = "") -> Finding:
 
 def warning(problem: str, mend: str, part: str | BaseStep = "") -> Finding:
     return Finding(False, problem, mend, _named(part))
+
+
+def page_of(condition: Condition) -> str:
+    """One that the factors make has no page of its own."""
+    return "" if condition.crossed else f"conditions/{condition.name}"
 
 
 def _named(part: str | BaseStep) -> str:

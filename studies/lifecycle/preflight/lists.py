@@ -1,4 +1,4 @@
-"""Whether each condition's list can be made: its methods are installed, and its rules leave enough articles."""
+"""Whether each condition's list can be made: its rules name known fields, and leave enough articles."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,8 @@ from itertools import islice, product
 
 import numpy as np
 
-import recommender
 from recommender.records import Mask
-from studies.lifecycle.preflight.finding import Finding, fault, warning
+from studies.lifecycle.preflight.finding import Finding, fault, page_of, warning
 from studies.lifecycle.preflight.texts import known_at, values_of
 from studies.models import Collection
 from studies.participation.fields import design_fields
@@ -16,7 +15,6 @@ from studies.participation.lists.catalogue import Catalogue, catalogue_of
 from studies.participation.lists.filters import meeting
 from studies.plurals import counted
 from studies.protocol import Condition, Protocol
-from studies.protocol.conditions import live_rankers
 from studies.protocol.fields import Values, as_text, field_name
 from studies.protocol.lists import is_rule
 from studies.protocol.questions import Item
@@ -24,43 +22,6 @@ from studies.protocol.rules import as_number, fields_of, parse
 from studies.protocol.steps import Reading
 
 MOST_PERSONS = 200
-NAMES_ONE_READER = ("collaborative", "explore")
-CITES_NO_READERS = ("content", "category", "location")
-
-
-def check_methods(protocol: Protocol) -> Iterator[Finding]:
-    """Needs no articles."""
-    findings = []
-    for condition in protocol.conditions:
-        cards = protocol.card_conditions(condition)
-        for name in (name for name in condition.rankers if name not in live_rankers()):
-            mend = f"Install its plug-in, or choose from: {', '.join(live_rankers())}."
-            findings.append(fault(f"The ranker “{name}” is not installed.", mend, _page(condition)))
-        for name in (card.explainer for card in cards if card.explainer not in recommender.explainers()):
-            mend = f"Install its plug-in, or choose from: {', '.join(recommender.explainers())}."
-            findings.append(fault(f"The explainer “{name}” is not installed.", mend, _page(condition)))
-        findings += [finding for card in cards for finding in _blanked(protocol, card)]
-    yield from dict.fromkeys(findings)
-
-
-def _blanked(protocol: Protocol, card: Condition) -> Iterator[Finding]:
-    least, ranker = protocol.evidence.min_readers, recommender.rankers().get(card.ranker)
-    if least == 1 or not card.shows_computed_reasons or card.explainer in CITES_NO_READERS or ranker is None:
-        return
-    if card.explainer in NAMES_ONE_READER:
-        problem = f"With at least {least} readers to cite, “{card.explainer}” can never name a similar reader, "
-        loss = "so only content explanations appear, and many cards will have none."
-        if card.explainer == "collaborative":
-            yield fault(f"{problem}so no card has its explanation.", "Set the fewest readers to 1.", "evidence")
-        else:
-            yield warning(problem + loss, "Set the fewest readers to 1: each card has a new pseudonym.", "evidence")
-    elif card.explainer not in ("own", "hybrid") or not (
-        ranker.additive or card.ranker in ("keywords", "newest", "random")
-    ):
-        problem = f"Cards whose reason rests on fewer than {least} readers will have no explanation."
-        yield warning(
-            problem, "Start from a background, and see the share of explained cards in a dry run.", "evidence"
-        )
 
 
 def check(protocol: Protocol, collection: Collection, pool: Sequence[int]) -> Iterator[Finding]:
@@ -93,7 +54,7 @@ def articles_needed(steps: Sequence[Reading], *, fixed: bool = False) -> int:
 
 
 def _condition(protocol: Protocol, condition: Condition, catalogue: Catalogue, offered: Mask) -> Iterator[Finding]:
-    page, met = _page(condition), _meetings(protocol, condition)
+    page, met = page_of(condition), _meetings(protocol, condition)
     if not met:
         return
     group, first = met[0]
@@ -125,7 +86,7 @@ def _meetings(protocol: Protocol, condition: Condition) -> list[tuple[str, int]]
 
 
 def _unknown_fields(protocol: Protocol, condition: Condition, catalogue: Catalogue, index: int) -> Iterator[Finding]:
-    of_person, page = known_at(protocol, index), _page(condition)
+    of_person, page = known_at(protocol, index), page_of(condition)
     of_articles = sorted({name for columns in catalogue.articles.columns for name in columns})
     choose = f"The articles' fields are: {', '.join(of_articles[:30])}."
     for rule in condition.article_rules:
@@ -146,10 +107,10 @@ def _missing(condition: Condition, catalogue: Catalogue, offered: Mask) -> Itera
     if absent := [key for key in condition.articles if key not in by_id]:
         problem = f"The fixed list names {counted(len(absent), 'article')} that the collection lacks: "
         mend = f"Use the ids from the articles' file, such as “{next(iter(by_id))}”."
-        yield fault(f"{problem}{', '.join(absent[:5])}.", mend, _page(condition))
+        yield fault(f"{problem}{', '.join(absent[:5])}.", mend, page_of(condition))
     elif withheld := [key for key in condition.articles if not offered[by_id[key]].any()]:
         problem = f"The fixed list names articles that are hidden or outside the pool: {', '.join(withheld[:5])}."
-        yield fault(problem, "Show them, widen the pool, or name others.", _page(condition))
+        yield fault(problem, "Show them, widen the pool, or name others.", page_of(condition))
 
 
 def _fixed_list(condition: Condition, steps: Sequence[Reading]) -> Iterator[Finding]:
@@ -158,10 +119,10 @@ def _fixed_list(condition: Condition, steps: Sequence[Reading]) -> Iterator[Find
     choices = [step.model_copy(update={"cards": min(step.cards, size)}) for step in steps if step.task == "choose"]
     if size < reads:
         problem = f"The fixed list has {counted(size, 'article')}, and people are asked to open or choose {reads}."
-        yield fault(problem, "Name more articles, or ask for fewer.", _page(condition))
+        yield fault(problem, "Name more articles, or ask for fewer.", page_of(condition))
     elif size < (needed := articles_needed(choices, fixed=True)):
         problem = f"The fixed list has {size} articles, and a new set for each choice takes {needed}."
-        yield warning(problem, "Name more, or later lists will repeat those that were not chosen.", _page(condition))
+        yield warning(problem, "Name more, or later lists will repeat those that were not chosen.", page_of(condition))
 
 
 def _persons(protocol: Protocol, condition: Condition, group: str, index: int) -> Iterator[tuple[Values, str]]:
@@ -208,7 +169,7 @@ def _quantities(item: Item, name: str, rules: Sequence[str]) -> list[float]:
 def _shortages(
     condition: Condition, steps: Sequence[Reading], catalogue: Catalogue, offered: Mask, person: Values, whom: str
 ) -> Iterator[Finding]:
-    page, mend = _page(condition), "Check the rule's spelling against the articles, loosen it, or import more."
+    page, mend = page_of(condition), "Check the rule's spelling against the articles, loosen it, or import more."
     for rule in condition.only:
         offered = offered & meeting(catalogue, rule, person)
     needed = 1 if condition.articles else articles_needed(steps, fixed=condition.is_fixed)
@@ -223,7 +184,3 @@ def _shortages(
         if found < wanted or (not found and rule in condition.pinned.values()):
             problem = f"“{rule}” is met by {counted(found, 'article')}{whom}, and its slots need {max(wanted, 1)}."
             yield fault(problem, mend, page)
-
-
-def _page(condition: Condition) -> str:
-    return "" if condition.crossed else f"conditions/{condition.name}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from recommender import Graph, Info, rankers
-from studies.lifecycle.preflight import lists, trials
+from studies.lifecycle.preflight import lists, methods, trials
 from studies.lifecycle.preflight.finding import Finding, fault, warning
 from studies.models import Article, Collection, LoggedClick, Study
 from studies.participation.cohorts import EarlierClick, background_clicks, offered_articles, pool_ids
@@ -18,14 +18,15 @@ ARTICLES_PER_MINUTE, ARTICLES_PER_DAY, ARTICLES_IN_OPEN_PHASE = 0.7, 5, 8
 
 
 def check(study: Study, protocol: Protocol, now: datetime) -> Iterator[Finding]:
-    yield from lists.check_methods(protocol)
+    yield from methods.check(protocol)
     collection = Collection.objects.filter(name=protocol.collection).first()
     if collection is None:
         problem = f"There is no collection “{protocol.collection}”."
         yield fault(problem, "Import articles into it, or choose another.", "basics")
         return
     pool = pool_ids(protocol, now)
-    yield from (findings := list(_articles(protocol, len(pool), now)))
+    findings = list(_articles(protocol, len(pool), now))
+    yield from findings
     if any(finding.blocking for finding in findings):
         return
     yield from lists.check(protocol, collection, pool)

@@ -22,24 +22,25 @@ def check(
     of_list: bool = False,
 ) -> Iterator[Finding]:
     """`rows` are the fields of all that can be shown. `own` are the card's draws and levels, which come before them."""
-    for rule in rules:
-        for comparison in (each for each in parse(rule).comparisons if each.verb in ("is", "is not")):
-            name, is_proviso = comparison.field, comparison is parse(rule).proviso
-            of_person = values_of(protocol, name)
-            is_theirs = name in own or (of_list and is_proviso and bool(of_person))
-            of_rows = [] if is_theirs else _column(rows, name)
-            if values := of_rows or of_person:
-                # A feed may yet bring a value, and a list that is too short is refused with the other lists.
-                report = warning if of_rows and (of_list or len(comparison.texts) > 1) else fault
-                choose = f"“{name}” can be: {_listed(values)}."
-                for text in (text for text in comparison.texts if text and not _is_among([text], values)):
-                    yield report(f"The rule “{rule}” compares “{name}” with “{text}”, which it never is.", choose, page)
-                for other in comparison.others:
-                    if (answers := values_of(protocol, other)) and not _is_among(answers, values):
-                        problem = (
-                            f"In the rule “{rule}”, “{name}” never equals {{{other}}}, which is {_listed(answers)}."
-                        )
-                        yield fault(problem, f"{choose} Word them alike, or write a rule with “if” for each.", page)
+    equalities = [(rule, each) for rule in rules for each in parse(rule).comparisons if each.verb in ("is", "is not")]
+    for rule, comparison in equalities:
+        name, is_proviso = comparison.field, comparison is parse(rule).proviso
+        of_person = values_of(protocol, name)
+        is_theirs = name in own or (of_list and is_proviso and bool(of_person))
+        of_rows = [] if is_theirs else _column(rows, name)
+        values = of_rows or of_person
+        if not values:
+            continue
+        # A feed may yet bring a value, and a list that is too short is refused with the other lists.
+        report = warning if of_rows and (of_list or len(comparison.texts) > 1) else fault
+        choose = f"“{name}” can be: {_listed(values)}."
+        for text in comparison.texts:
+            if text and not _is_among([text], values):
+                yield report(f"The rule “{rule}” compares “{name}” with “{text}”, which it never is.", choose, page)
+        for other in comparison.others:
+            if (answers := values_of(protocol, other)) and not _is_among(answers, values):
+                problem = f"In the rule “{rule}”, “{name}” never equals {{{other}}}, which is {_listed(answers)}."
+                yield fault(problem, f"{choose} Word them alike, or write a rule with “if” for each.", page)
 
 
 def _column(rows: Sequence[Mapping[str, Any]], name: str) -> list[str]:

@@ -87,7 +87,8 @@ def _of_trials(protocol: Protocol, step: TrialSeries) -> set[str]:
 def _mentions(step: Step, names: list[str], known: set[str]) -> Iterator[Finding]:
     if unknown := [name for name in names if name not in known]:
         problem = f"“{step.name}” has {{{unknown[0]}}}, which is no field at that point, so it stays as typed."
-        yield (fault if isinstance(step, OutsideSurvey) else warning)(problem, _choose_from(known), step)
+        report = fault if isinstance(step, OutsideSurvey) else warning
+        yield report(problem, _choose_from(known), step)
 
 
 def _rules(protocol: Protocol, step: Step, rules: list[str], known: set[str]) -> Iterator[Finding]:

@@ -46,7 +46,8 @@ def check(protocol: Protocol, task: Task, graph: Graph, reads: int, now: datetim
         )
         mend = "Use a pool of few topics with many articles, have more reading or readers first, or drop that style."
         too_few = drawn < (len(task.styles) if isinstance(task, PairedRating) else 1)
-        yield (fault if too_few else warning)(problem, mend, task)
+        report = fault if too_few else warning
+        yield report(problem, mend, task)
 
 
 def _readers_awaited(steps: Sequence[Step]) -> int:
@@ -60,7 +61,7 @@ def _rehearse(protocol: Protocol, task: Task, graph: Graph, reads: int, others: 
     for reader in range(min(others, MOST_READERS)):
         for article in _own_topics_first(graph, _held_back(protocol, task, graph, draw.getrandbits(63)), draw)[:reads]:
             graph.add_click(user=reader, session=reader, article=article, time=now)
-    drawn, evidence = [], {style: 0 for style, paths in paths_of(task).items() if paths}
+    drawn, candidates = [], {style: 0 for style, paths in paths_of(task).items() if paths}
     for _ in range(REHEARSALS):
         kept = _held_back(protocol, task, graph, draw.getrandbits(63))
         read = _own_topics_first(graph, kept, draw)[:reads]
@@ -74,9 +75,9 @@ def _rehearse(protocol: Protocol, task: Task, graph: Graph, reads: int, others: 
         )
         found = task_evidence(graph, query, task, kept if task.hold_back else None)
         drawn.append(trials_possible(task, found))
-        for style in evidence:
-            evidence[style] += len(found.by_style[style])
-    return median_low(drawn), min(evidence, key=evidence.__getitem__, default=task.styles[0])
+        for style in candidates:
+            candidates[style] += len(found.by_style[style])
+    return median_low(drawn), min(candidates, key=candidates.__getitem__, default=task.styles[0])
 
 
 def _held_back(protocol: Protocol, task: Task, graph: Graph, seed: int) -> frozenset[int]:

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from io import TextIOWrapper
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -16,7 +15,4 @@ class Command(BaseCommand):
         parser.add_argument("slug")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        study = study_named(given["slug"])
-        if isinstance(self.stdout._out, TextIOWrapper):
-            self.stdout.reconfigure(encoding="utf-8")  # YAML is UTF-8, whatever the terminal's code page
-        self.stdout.write(dump_protocol(study.protocol))
+        self.stdout.write(dump_protocol(study_named(given["slug"]).protocol))

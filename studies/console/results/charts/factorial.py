@@ -1,7 +1,6 @@
 """Estimated means, interaction and moderation plots, and a mediation's paths."""
 
 from collections.abc import Iterator
-from itertools import cycle
 from typing import Any
 
 from studies.analysis.estimates import Estimate
@@ -11,7 +10,7 @@ from studies.analysis.factorial.sentences import Factors, point_labels
 from studies.analysis.factorial.writeup import section_key
 from studies.analysis.writeup.document import decimal, interval, p_phrase
 from studies.console.charting import INK, WASH, Json, figure, text
-from studies.console.results.charts.figure import TREATMENT_COLOURS, Chart, categories
+from studies.console.results.charts.figure import TREATMENT_COLOURS, Chart, categories, error_bars
 from studies.protocol.styles import BLUE, GREY
 
 DODGE = 0.07  # so that neighbouring intervals do not cover each other
@@ -44,10 +43,10 @@ def _plots(effects: list[Effect], factors: Factors) -> Iterator[Chart]:
             *line, place = point_labels(effect, mean.at, factors)
             lines.setdefault("".join(line), {})[place] = mean.estimate
         colours = [GREY, *TREATMENT_COLOURS] if len(lines) > 1 else [BLUE]
-        traces = [
-            _line(name, list(means.values()), (number - (len(lines) - 1) / 2) * DODGE, colour, symbol, effect.logistic)
-            for number, ((name, means), colour, symbol) in enumerate(zip(lines.items(), cycle(colours), cycle(SYMBOLS)))
-        ]
+        traces, middle = [], (len(lines) - 1) / 2
+        for number, (name, means) in enumerate(lines.items()):
+            colour, symbol = colours[number % len(colours)], SYMBOLS[number % len(SYMBOLS)]
+            traces.append(_line(name, list(means.values()), (number - middle) * DODGE, colour, symbol, effect.logistic))
         names = [*effect.factors, *([effect.moderator.name] if effect.moderator else [])]
         x = categories(list(next(iter(lines.values()))), 14) | {"title": text(names[-1])}
         y = {"title": text(f"{effect.outcome.label} ({effect.outcome.unit.removeprefix('in ')})", 36)}
@@ -57,20 +56,13 @@ def _plots(effects: list[Effect], factors: Factors) -> Iterator[Chart]:
 
 
 def _line(name: str, means: list[Estimate], shift: float, colour: str, symbol: str, is_share: bool) -> Json:
-    def reach(end: float | None, mean: Estimate) -> float | None:
-        return None if end is None or mean.estimate is None else abs(end - mean.estimate)
-
-    bars = {
-        "array": [reach(each.high, each) for each in means],
-        "arrayminus": [reach(each.low, each) for each in means],
-    }
     return {
         "type": "scatter",
         "mode": "lines+markers" if name else "markers",
         "name": text(name),
         "x": [place + shift for place in range(len(means))],
         "y": [each.estimate for each in means],
-        "error_y": {"type": "data", "color": colour, "thickness": 2, "width": 0} | bars,
+        "error_y": error_bars(means, colour) | {"thickness": 2},
         "marker": {"color": colour, "size": 11, "symbol": symbol},
         "line": {"color": colour, "width": 2},
         "hovertemplate": f"%{{y:{'.1%' if is_share else '.2f'}}}<extra></extra>",

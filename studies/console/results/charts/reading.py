@@ -24,6 +24,7 @@ from studies.protocol import Protocol
 from studies.protocol.styles import style_of
 
 PERCENT = {"title": "Clicks ÷ cards shown", "tickformat": "~%", "rangemode": "tozero"}
+GROUP_WIDTH = 0.76  # of its bars together, where groups are 1 apart
 FEWEST_CARDS = 20  # a point with fewer would swamp the chart with noise; the table keeps it
 
 
@@ -44,20 +45,21 @@ def _means(protocol: Protocol, outcome: Outcome) -> Chart:
     for condition, colour in colours.items():
         for period in range(1, len(protocol.phases) + 1):
             cells = [cell for cell in outcome.cells if (cell.condition, cell.period) == (condition, period)]
-            width = 0.76 / len(protocol.phases)
+            width = GROUP_WIDTH / len(protocol.phases)
             bars = {
                 "type": "bar",
                 "name": text(label_of(protocol, condition)),
                 "showlegend": all(each["legendgroup"] != condition for each in data),
                 "legendgroup": condition,
-                "x": [groups.index(cell.group) - 0.38 + width * (period - 0.5) for cell in cells],
+                "x": [groups.index(cell.group) - GROUP_WIDTH / 2 + width * (period - 0.5) for cell in cells],
                 "y": [cell.mean.estimate for cell in cells],
                 "width": width * 0.92,
                 "error_y": error_bars([cell.mean for cell in cells]),
                 "marker": {"color": colour},
                 "hovertemplate": f"Period {period}: %{{y:.2f}}<extra></extra>",
             }
-            data += [bars] if cells else []
+            if cells:
+                data.append(bars)
     x = categories(groups, 16) | {"title": "Group, with its periods in order"}
     y = {"title": f"Mean ({outcome.measure.unit_of_a_mean})", "rangemode": "tozero"}
     title = f"{outcome.measure.label} by group and period, with 95% intervals"
@@ -112,12 +114,11 @@ def _precision(protocol: Protocol, precision: Precision) -> dict[str, list[Chart
     by_rank = figure(lines, x={"title": "Rank in the ranker’s list", "showgrid": False, "tickformat": "d"}, y=PERCENT)
     by_group = _bars(protocol, precision.by_group, conditions, lambda rate: rate.condition)
     by_kind = _bars(protocol, common, kinds, lambda rate: rate.kind)
+    enough = f"{FEWEST_CARDS} cards or more"
     return {
         "precision": [Chart("Precision in each group", by_group, "full")],
-        "ranks": [Chart(f"Precision at ranks with {FEWEST_CARDS} cards or more", by_rank, "full")] if lines else [],
-        "kinds": [Chart(f"Precision of kinds shown on {FEWEST_CARDS} cards or more", by_kind, "full")]
-        if common
-        else [],
+        "ranks": [Chart(f"Precision at ranks with {enough}", by_rank, "full")] if lines else [],
+        "kinds": [Chart(f"Precision of kinds shown on {enough}", by_kind, "full")] if common else [],
     }
 
 

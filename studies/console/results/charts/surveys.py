@@ -33,6 +33,12 @@ def _colour(option: int, options: int) -> str:
     return f"rgb{tuple(round(a + (b - a) * abs(towards)) for a, b in zip(MIDDLE, end, strict=True))}"
 
 
+def _share_below_middle(shares: list[float]) -> float:
+    """A middle option lies half on each side."""
+    half, has_middle = divmod(len(shares), 2)
+    return sum(shares[:half]) + (shares[half] / 2 if has_middle else 0)
+
+
 def _diverging(protocol: Protocol, items: list[ItemResult]) -> Json:
     """Each item's words stand above its bars, which leaves a phone's width to the bars."""
     options, row = items[0].options, 0.0
@@ -62,8 +68,7 @@ def _diverging(protocol: Protocol, items: list[ItemResult]) -> Json:
             labels.append(text(name[:NAME_LENGTH]))
             shares.append([n / tally.answered for n in tally.counts])
             row += 1
-    half = len(options) // 2
-    starts = [-sum(each[:half]) - each[half] / 2 * (len(options) % 2) for each in shares]
+    starts = [-_share_below_middle(each) for each in shares]
     data = [
         {
             "type": "bar",
