@@ -19,24 +19,31 @@ class Crossover:
 
 
 def crossover(frame: pd.DataFrame, *, treatment: object, control: object) -> Crossover:
-    """`frame` has a row for each participant and period. Groups may differ in size."""
+    """The treatment, period and sequence effects. The two sequences may differ in size.
+
+    Args:
+        frame: A row for each participant and period, with the columns participant, period, condition and outcome.
+        treatment: The condition whose effect is wanted, as the frame names it.
+        control: The other condition.
+    """
     _check(frame, treatment, control)
     rows = frame[COLUMNS].assign(outcome=pd.to_numeric(frame["outcome"]).astype(float)).dropna()
     if np.isinf(rows["outcome"]).any():
         raise ValueError("an outcome is infinite; correct it or leave it empty")
     treated, untreated = (rows[rows["condition"] == name] for name in (treatment, control))
     pairs = treated.merge(untreated, on="participant", suffixes=("", "_control"))
-    first = (pairs["period"] < pairs["period_control"]).to_numpy(dtype=bool)
-    half = (pairs["outcome"] - pairs["outcome_control"]).to_numpy() / 2
-    level = (pairs["outcome"] + pairs["outcome_control"]).to_numpy() / 2
-    effect = two_samples(half[first], -half[~first], pooled=True)
+    treated_first = (pairs["period"] < pairs["period_control"]).to_numpy(dtype=bool)
+    half_difference = (pairs["outcome"] - pairs["outcome_control"]).to_numpy() / 2
+    own_mean = (pairs["outcome"] + pairs["outcome_control"]).to_numpy() / 2
+    ab, ba = half_difference[treated_first], half_difference[~treated_first]
+    effect = two_samples(ab, -ba, pooled=True)
     if effect.effect_size is not None:
         # In SDs of whole differences (d_z), as for a paired test.
         effect = replace(effect, effect_size=effect.effect_size / 2)
     return Crossover(
         treatment=effect,
-        period=replace(two_samples(half[~first], half[first], pooled=True), effect_size=None),
-        sequence=two_samples(level[first], level[~first], pooled=True),
+        period=replace(two_samples(ba, ab, pooled=True), effect_size=None),
+        sequence=two_samples(own_mean[treated_first], own_mean[~treated_first], pooled=True),
         incomplete=frame["participant"].nunique() - len(pairs),
     )
 

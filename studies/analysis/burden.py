@@ -50,7 +50,8 @@ def _seconds(protocol: Protocol, step: Step) -> float:
     if not isinstance(step, DailyQuestions):
         return once
     phases = [phase for phase in protocol.steps_of(Reading) if step.runs_in(phase)]
-    return once * sum(max((phase.length.days if phase.length else 1) - step.first_day + 1, 1) for phase in phases)
+    days = [phase.length.days if phase.length else 1 for phase in phases]
+    return once * sum(max(each - step.first_day + 1, 1) for each in days)
 
 
 def _answering(items: Sequence[Item]) -> float:
@@ -68,9 +69,8 @@ def _task_seconds(step: Step) -> float:
         case Questionnaire() | DailyQuestions():
             return _answering(step.items)
         case TrialSeries():
-            return step.trials_planned * (
-                SECONDS["rating" if step.shows == "one" else "choice"] + _answering(step.items)
-            )
+            each = SECONDS["rating" if step.shows == "one" else "choice"] + _answering(step.items)
+            return step.trials_planned * each
         case StyleRating():
             return len(step.styles) * step.trials_per_style * SECONDS["rating"]
         case PairedRating():

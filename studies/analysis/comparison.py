@@ -14,21 +14,20 @@ from studies.analysis.estimates import (
     NO_VARIANCE,
     TOO_FEW,
     Estimate,
+    finite,
     intercept,
     jackknife_variance,
-    number,
     permutation_p,
     t_estimate,
     two_samples,
     welch_df,
     with_holm,
 )
-from studies.analysis.matrices import Numbers, separable, with_intercept
+from studies.analysis.matrices import TINY, Numbers, pseudo_inverse, separable, with_intercept
 
 NEVER_MEET = "The design never measures both conditions in the same period or the same people."
 NO_ORDER = "A group has no data, so the condition cannot be told apart from the order."
 LONE = "A group has only one participant with data, who would decide the result alone."
-TINY = 1e-9
 LARGEST_LOG = 50  # a jackknife on three people can give an interval whose end would overflow
 
 # What decides: the log of the ratio of means, the difference of means, or that of log(1 + x).
@@ -61,9 +60,9 @@ class Comparison:
 class Side(NamedTuple):
     """One condition's part in a comparison, with a row for each participant."""
 
-    shares: Numbers  # of each period in their mean; all 0 if they have no value in the condition
+    shares: Numbers  # the weight of each period in their mean; all 0 if they have no value in the condition
     plain: Numbers  # their mean
-    scaled: Numbers  # that of log(1 + x), if it is asked for
+    scaled: Numbers  # their mean of log(1 + x) if that is asked for, or else the plain one
 
     @property
     def present(self) -> NDArray[np.bool_]:
@@ -127,18 +126,20 @@ def compare(values: pd.DataFrame, contrast: Contrast, *, log: bool, ratio: bool,
 
 
 def _sides(values: pd.DataFrame, contrast: Contrast, log: bool) -> tuple[Side, Side]:
-    people, codes = pd.factorize(values["participant"])
+    person, people = pd.factorize(values["participant"])
     periods, groups = values["period"].to_numpy(dtype=int), values["group"].tolist()
     conditions = np.array([contrast.orders[group][period - 1] for group, period in zip(groups, periods, strict=True)])
     numbers = values["value"].to_numpy(dtype=float)
     usable = np.isin(periods, contrast.periods) & ~np.isnan(numbers)
+    person_by_period = len(people), len(contrast.periods)
 
     def side(condition: str) -> Side:
         rows = usable & (conditions == condition)
-        cells = people[rows], np.searchsorted(contrast.periods, periods[rows])
-        shares, plain = np.zeros((2, len(codes), len(contrast.periods)))
-        shares[cells], plain[cells] = 1, numbers[rows]
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
+        cells = person[rows], np.searchsorted(contrast.periods, periods[rows])
+        has_value, plain = np.zeros(person_by_period), np.zeros(person_by_period)
+        has_value[cells] = 1
+        plain[cells] = numbers[rows]
+        shares = has_value / np.maximum(has_value.sum(axis=1, keepdims=True), 1)
         scaled = np.log1p(plain) if log else plain
         return Side(shares, (plain * shares).sum(axis=1), (scaled * shares).sum(axis=1))
 
@@ -149,44 +150,65 @@ def _within(treated: Side, untreated: Side, method: Method, ratio: bool) -> Fit:
     """Regresses each person's values on the periods that their difference spans. For AB/BA this is `crossover`."""
     spans = treated.shares - untreated.shares
     n = len(spans)
-    timing = spans if method == "within" else spans[:, :0]
+    timing = spans if method == "within" else np.empty((n, 0))  # a fixed order allows no adjustment for periods
     if not separable(timing):
         return Fit(Estimate(n, reason=NO_ORDER if n else TOO_FEW))
     differences = treated.scaled - untreated.scaled
     difference = intercept(differences, timing)
-    design = with_intercept(timing)
-    inverse = np.linalg.pinv(design, rcond=1e-10)
-    mean, base = (round(float(inverse[0] @ side.plain), 10) for side in (treated, untreated))
-
+    weights = pseudo_inverse(with_intercept(timing))[0]  # of each person, in a mean that is net of period effects
+    mean, base = round(float(weights @ treated.plain), 10), round(float(weights @ untreated.plain), 10)
     log_ratio = None
     if ratio and min(mean, base) > 0 and difference.df:
-        leverage = np.einsum("ij,ji->i", design, inverse)
-        if ((leverage > 1 - TINY) & (np.abs(inverse[0]) > TINY)).any():
-            log_ratio = Estimate(n, math.log(mean / base), reason=LONE)
-        else:
-            influence = inverse[0] / np.maximum(1 - leverage, TINY)
-            means = mean - influence * (treated.plain - design @ (inverse @ treated.plain))
-            bases = base - influence * (untreated.plain - design @ (inverse @ untreated.plain))
-            if min(means.min(), bases.min()) > TINY:
-                variance, plain = jackknife_variance(np.log(means / bases)), treated.plain - untreated.plain
-                log_ratio = _log_ratio(mean, base, variance, intercept(plain, timing), difference.df)
+        log_ratio = _log_ratio_within(treated.plain, untreated.plain, timing, mean, base, difference.df)
+    return Fit(difference, mean, base, log_ratio, _two_sequences(differences, spans))
 
-    like_first = (spans == spans[0]).all(axis=1)
-    two_orders = not like_first.all() and (spans[~like_first] == -spans[0]).all()
-    samples = (differences[like_first], -differences[~like_first]) if two_orders else None
-    return Fit(difference, mean, base, log_ratio, samples)
+
+def _log_ratio_within(
+    treated: Numbers, untreated: Numbers, timing: Numbers, mean: float, base: float, df: float
+) -> Estimate | None:
+    """Leaving a person out moves a mean by their influence times their residual, so nothing needs refitting."""
+    design = with_intercept(timing)
+    inverse = pseudo_inverse(design)
+    weights, leverage = inverse[0], np.einsum("ij,ji->i", design, inverse)
+    decides_alone = (leverage > 1 - TINY) & (np.abs(weights) > TINY)
+    if decides_alone.any():
+        return Estimate(len(design), math.log(mean / base), reason=LONE)
+    influence = weights / np.maximum(1 - leverage, TINY)
+
+    def residuals(values: Numbers) -> Numbers:
+        return values - design @ (inverse @ values)
+
+    means_without_each = mean - influence * residuals(treated)
+    bases_without_each = base - influence * residuals(untreated)
+    if min(means_without_each.min(), bases_without_each.min()) <= TINY:
+        return None
+    variance = jackknife_variance(np.log(means_without_each / bases_without_each))
+    return _log_ratio(mean, base, variance, intercept(treated - untreated, timing), df)
+
+
+def _two_sequences(differences: Numbers, spans: Numbers) -> tuple[Numbers, Numbers] | None:
+    """The period differences of each, if people met the conditions in just two sequences that mirror each other."""
+    in_first = (spans == spans[0]).all(axis=1)
+    if in_first.all() or not (spans[~in_first] == -spans[0]).all():
+        return None
+    return differences[in_first], -differences[~in_first]
 
 
 def _between(treated: Side, untreated: Side, ratio: bool) -> Fit:
     difference = two_samples(treated.scaled, untreated.scaled)
-    mean, base = (number(side.plain.mean()) if len(side.plain) else None for side in (treated, untreated))
+    mean, base = (finite(side.plain.mean()) if len(side.plain) else None for side in (treated, untreated))
     log_ratio = None
     if ratio and mean and base and difference.p is not None:
-        ours, theirs = _variance_of_log_mean(treated.plain), _variance_of_log_mean(untreated.plain)
-        if ours is not None and theirs is not None:
-            df = welch_df(ours, len(treated.plain), theirs, len(untreated.plain))
-            log_ratio = _log_ratio(mean, base, ours + theirs, two_samples(treated.plain, untreated.plain), df)
+        log_ratio = _log_ratio_between(treated.plain, untreated.plain, mean, base)
     return Fit(difference, mean, base, log_ratio, (treated.scaled, untreated.scaled))
+
+
+def _log_ratio_between(treated: Numbers, untreated: Numbers, mean: float, base: float) -> Estimate | None:
+    treated_variance, untreated_variance = _variance_of_log_mean(treated), _variance_of_log_mean(untreated)
+    if treated_variance is None or untreated_variance is None:
+        return None
+    df = welch_df(treated_variance, len(treated), untreated_variance, len(untreated))
+    return _log_ratio(mean, base, treated_variance + untreated_variance, two_samples(treated, untreated), df)
 
 
 def _variance_of_log_mean(values: Numbers) -> float | None:
@@ -203,11 +225,9 @@ def _log_ratio(mean: float, base: float, jackknifed: float, difference: Estimate
     estimate = math.log(mean / base)
     slope = estimate / (mean - base) if abs(estimate) > TINY else 1 / base
     se = max(math.sqrt(jackknifed), slope * (difference.se or 0))
-    return (
-        t_estimate(difference.n, estimate, se, df)
-        if se > TINY
-        else Estimate(difference.n, estimate, reason=NO_VARIANCE)
-    )
+    if se <= TINY:
+        return Estimate(difference.n, estimate, reason=NO_VARIANCE)
+    return t_estimate(difference.n, estimate, se, df)
 
 
 def _lift(log_ratio: Estimate) -> Lift:

@@ -64,7 +64,7 @@ class StudyData:
     study: pd.DataFrame
     participants: pd.DataFrame
     steps: pd.DataFrame
-    cards: pd.DataFrame  # the `card_traits` of exposures, with counts of `cards` and, for those figures, `clicks`
+    cards: pd.DataFrame  # exposures by their `card_traits`, counted in `cards` and, for the ExplORe design, `clicks`
     clicks: pd.DataFrame
     ratings: pd.DataFrame
     answers: pd.DataFrame

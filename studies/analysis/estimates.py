@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from studies.analysis.matrices import Numbers, rank, with_intercept
+from studies.analysis.matrices import Numbers, pseudo_inverse, rank, with_intercept
 
 ALPHA = 0.05
 TOO_FEW = "There are too few participants with data."
@@ -41,15 +41,20 @@ class Estimate:
         return p is not None and p < ALPHA
 
 
-def number(value: Any) -> float | None:
+def finite(value: Any) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
 def t_estimate(n: int, estimate: float, se: float, df: float, sd: float | None = None) -> Estimate:
-    t, reach = estimate / se, _critical_t(df, ALPHA) * se
-    p = 2 * float(special.stdtr(df, -abs(t)))
+    t, half_width = estimate / se, _critical_t(df, ALPHA) * se
     size = estimate / sd if sd else None
-    return Estimate(n, estimate, se, estimate - reach, estimate + reach, t, df, p, effect_size=size)
+    return Estimate(
+        n, estimate, se, estimate - half_width, estimate + half_width, t, df, two_sided_p(t, df), effect_size=size
+    )
+
+
+def two_sided_p(t: float, df: float) -> float:
+    return 2 * float(special.stdtr(df, -abs(t)))
 
 
 def _critical_t(df: float, alpha: float) -> float:
@@ -64,7 +69,7 @@ def is_flat(sd: float, values: Numbers) -> bool:
 def intercept(values: Numbers, covariates: Numbers) -> Estimate:
     """Least squares on `separable` covariates, which may be collinear. The effect size is in residual SDs."""
     design = with_intercept(covariates)
-    inverse = np.linalg.pinv(design, rcond=1e-10)
+    inverse = pseudo_inverse(design)
     coefficients = inverse @ values
     estimate, df = float(coefficients[0]), len(values) - rank(design)
     if df < 1:
@@ -72,11 +77,16 @@ def intercept(values: Numbers, covariates: Numbers) -> Estimate:
     sd = float(np.linalg.norm(values - design @ coefficients)) / math.sqrt(df)
     if is_flat(sd, values):
         return Estimate(len(values), round(estimate, 10), reason=NO_VARIANCE)
-    return t_estimate(len(values), estimate, sd * float(np.linalg.norm(inverse[0])), df, sd)
+    se = sd * float(np.linalg.norm(inverse[0]))
+    return t_estimate(len(values), estimate, se, df, sd)
 
 
 def one_sample(values: ArrayLike) -> Estimate:
-    """Student's t-test of a mean against 0; on differences, the paired test. Missing values are left out."""
+    """Student's t-test of a mean against 0; on differences, the paired test.
+
+    Args:
+        values: One for each participant. Missing ones are left out.
+    """
     present = _present(values)
     n = len(present)
     if n < 2:
@@ -101,8 +111,9 @@ def two_samples(first: ArrayLike, second: ArrayLike, *, pooled: bool = False) ->
         return Estimate(n, estimate, reason=NO_VARIANCE)
     if pooled:
         return t_estimate(n, estimate, sd * math.sqrt(1 / len(a) + 1 / len(b)), n - 2, sd)
-    of_a, of_b = float(a.var(ddof=1)) / len(a), float(b.var(ddof=1)) / len(b)
-    return t_estimate(n, estimate, math.sqrt(of_a + of_b), welch_df(of_a, len(a), of_b, len(b)), sd)
+    variance_a, variance_b = float(a.var(ddof=1)) / len(a), float(b.var(ddof=1)) / len(b)  # of each mean
+    df = welch_df(variance_a, len(a), variance_b, len(b))
+    return t_estimate(n, estimate, math.sqrt(variance_a + variance_b), df, sd)
 
 
 def welch_df(variance_a: float, n_a: int, variance_b: float, n_b: int) -> float:
@@ -138,11 +149,17 @@ def equivalence_p(difference: Estimate, margin: float) -> float | None:
 
 
 def holm(ps: Sequence[float | None]) -> list[float | None]:
-    """A test that could not be run still counts in the family. statsmodels' own runs the garbage collector."""
+    """Holm's adjusted p values. A test that could not be run still counts in the family.
+
+    statsmodels' version is slow, because it runs the garbage collector on every call.
+    """
     adjusted: list[float | None] = [None] * len(ps)
-    floor = 0.0
-    for place, (p, index) in enumerate(sorted((p, index) for index, p in enumerate(ps) if p is not None)):
-        adjusted[index] = floor = min(max(floor, p * (len(ps) - place)), 1.0)
+    ascending = sorted((p, index) for index, p in enumerate(ps) if p is not None)
+    running_max = 0.0
+    for step, (p, index) in enumerate(ascending):
+        tests_left = len(ps) - step
+        running_max = max(running_max, p * tests_left)
+        adjusted[index] = min(running_max, 1.0)
     return adjusted
 
 
@@ -152,16 +169,17 @@ def with_holm(family: Sequence[Estimate]) -> list[Estimate]:
     rejected = [each.p or 0 for each, p in zip(family, adjusted, strict=True) if p is not None and p < ALPHA]
     corrected = []
     for each, p in zip(family, adjusted, strict=True):
-        passed_before = sum(earlier < (each.p or 0) for earlier in rejected)
-        corrected.append(replace(_at_level(each, ALPHA / (len(family) - passed_before)), p_holm=p))
+        rejected_before = sum(earlier < (each.p or 0) for earlier in rejected)
+        alpha = ALPHA / (len(family) - rejected_before)
+        corrected.append(replace(_at_level(each, alpha), p_holm=p))
     return corrected
 
 
 def _at_level(found: Estimate, alpha: float) -> Estimate:
     if found.estimate is None or found.se is None or found.df is None:
         return found
-    reach = _critical_t(found.df, alpha) * found.se
-    return replace(found, low=found.estimate - reach, high=found.estimate + reach)
+    half_width = _critical_t(found.df, alpha) * found.se
+    return replace(found, low=found.estimate - half_width, high=found.estimate + half_width)
 
 
 def _present(values: ArrayLike) -> Numbers:

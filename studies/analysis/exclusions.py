@@ -20,6 +20,12 @@ def exclusions(plan: AnalysisPlan, participants: pd.DataFrame) -> "pd.Series[str
     return reasons.set_axis(pd.Index(participants["participant"]))
 
 
+def is_kept(plan: AnalysisPlan, participants: pd.DataFrame) -> "pd.Series[bool]":
+    """For each row: neither excluded nor screened out."""
+    is_included = (exclusions(plan, participants) == "").to_numpy()
+    return (participants["status"] != "screened-out") & is_included
+
+
 def minutes_taken(participants: pd.DataFrame) -> "pd.Series[float]":
     """From consent to the end; missing unless they finished."""
     minutes: pd.Series[float] = (participants["ended_at"] - participants["joined_at"]).dt.total_seconds() / 60

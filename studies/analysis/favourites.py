@@ -11,17 +11,16 @@ from studies.analysis.estimates import (
     NO_VARIANCE,
     TOO_FEW,
     Estimate,
+    finite,
     jackknife_variance,
-    number,
     one_sample,
     t_estimate,
     with_holm,
 )
-from studies.analysis.matrices import Numbers, row_means
+from studies.analysis.matrices import TINY, Numbers, partialled_out, row_means
 
 STRATEGIES = {"A": "Item-based", "U": "User-based", "S": "Session-based"}  # by a meta path's first node
 INSEPARABLE = "Each path cited the same count to everyone, so the two cannot be told apart."
-TINY = 1e-9
 
 
 @dataclass(frozen=True)
@@ -63,20 +62,22 @@ class CountSlope:
     def __init__(self, ratings: Numbers, cited: Numbers) -> None:
         present = ~np.isnan(ratings) & ~np.isnan(cited)
         self.people = present.any(axis=1)
-        paths = ratings.shape[1]
-        # For each person and path: the indicators of the path, the log count, and the rating.
-        rows = np.dstack([np.tile(np.eye(paths), (len(ratings), 1, 1)), np.log2(1 + cited), ratings])
-        rows = np.where(present[..., None], rows, 0)[self.people]
-        weights = present[self.people][..., None]
-        rows = (rows - rows.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)) * weights
-        products = np.einsum("npi,npj->nij", rows, rows)
+        people, paths = ratings.shape
+        indicators = np.tile(np.eye(paths), (people, 1, 1))
+        # The axes are person, path and variable. The variables are the indicators, the log count and the rating.
+        variables = np.dstack([indicators, np.log2(1 + cited), ratings])[self.people]
+        is_rated = present[self.people][..., None]
+        variables = np.where(is_rated, variables, 0)
+        own_means = variables.sum(axis=1, keepdims=True) / is_rated.sum(axis=1, keepdims=True)
+        centred = (variables - own_means) * is_rated
+        products = np.einsum("npi,npj->nij", centred, centred)  # each person's cross-products
         total = products.sum(axis=0)
         self.slope = float(_slope(total[None])[0])
         self.without_each = _slope(total - products)
 
     @property
     def reason(self) -> str:
-        """Why there is none."""
+        """Why there is no slope, or "" if there is one."""
         if len(self.without_each) < 3:
             return TOO_FEW
         return INSEPARABLE if np.isnan(self.without_each).any() else ""
@@ -93,16 +94,16 @@ class CountSlope:
         if self.reason or n < 3:
             return Estimate(n, reason=self.reason or TOO_FEW)
         ratings, counts = np.where(both, rating_gaps, 0), np.where(both, count_gaps, 0)
-        without_each = ((ratings.sum() - ratings) - self.without_each * (counts.sum() - counts)) / (n - both)
-        return _jackknifed(n, float(ratings.sum() - self.slope * counts.sum()) / n, without_each)
+        estimate = float(ratings.sum() - self.slope * counts.sum()) / n
+        others_ratings, others_counts, others = ratings.sum() - ratings, counts.sum() - counts, n - both
+        return _jackknifed(n, estimate, (others_ratings - self.without_each * others_counts) / others)
 
 
 def _slope(products: Numbers) -> Numbers:
     """From stacked cross-products of the path indicators, the count and the rating. Missing if paths fix the count."""
-    of_paths, crossed = products[:, :-2, :-2], products[:, :-2, -2:]
-    residual = products[:, -2:, -2:] - crossed.mT @ np.linalg.pinv(of_paths, rcond=1e-10, hermitian=True) @ crossed
-    spread = residual[:, 0, 0]
-    return np.asarray(residual[:, 0, 1] / np.where(spread > TINY, spread, np.nan))
+    partial = partialled_out(products, kept=slice(-2, None), controls=slice(None, -2))
+    count_squares, count_by_rating = partial[:, 0, 0], partial[:, 0, 1]
+    return np.asarray(count_by_rating / np.where(count_squares > TINY, count_squares, np.nan))
 
 
 def _jackknifed(n: int, estimate: float, without_each: Numbers) -> Estimate:
@@ -129,8 +130,8 @@ def favourites_of(
     for strategy, paths in by_strategy.items():
         for path in sorted(paths, key=list(ratings).index):
             mean = means[path]
-            sd = number(np.nanstd(ratings[path], ddof=1)) if mean.n > 1 else None
-            count = number(row_means(cited[path][None])[0])
+            sd = finite(np.nanstd(ratings[path], ddof=1)) if mean.n > 1 else None
+            count = finite(row_means(cited[path][None])[0])
             rating = PathRating(path, strategy, mean, sd, count, favourite=path == paths[0] and mean.n > 0)
             if path != paths[0]:
                 place = pairs.index((paths[0], path))

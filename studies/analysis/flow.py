@@ -33,10 +33,10 @@ def flow_of(data: StudyData, reached: Collection[str], unfinished: Collection[st
     groups = [group.name for group in data.protocol.groups]
     counts = {name: dict.fromkeys(groups, 0) for name in (*REASONS, "analysed", "finished")}
     counts[ERASED] |= json.loads(data.fact("erasures_by_group"))
-    people = (data.participants[name].tolist() for name in ("participant", "group", "status"))
-    for code, group, status, excluded in zip(
-        *people, exclusions(data.protocol.analysis, data.participants), strict=True
-    ):
+    people = data.participants
+    excluded_for = exclusions(data.protocol.analysis, people)
+    rows = zip(people["participant"], people["group"], people["status"], excluded_for, strict=True)
+    for code, group, status, excluded in rows:
         if code in analysed:
             fate = "analysed"
             counts["finished"][group] += status == "finished"

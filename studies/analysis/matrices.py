@@ -1,9 +1,10 @@
-"""What a design matrix can identify. Apart from the estimates, so that an export need not load scipy."""
+"""What a design matrix can identify. Importing this does not import scipy."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
+TINY = 1e-9  # anything smaller is rounding error
 
 
 def rank(matrix: Numbers) -> int:
@@ -17,6 +18,18 @@ def with_intercept(covariates: Numbers) -> Numbers:
 def separable(covariates: Numbers) -> bool:
     """Whether an intercept can be told apart from these columns."""
     return rank(with_intercept(covariates)) > rank(covariates)
+
+
+def pseudo_inverse(design: Numbers) -> Numbers:
+    """Times the values, it gives their least-squares coefficients, also where columns are collinear."""
+    return np.linalg.pinv(design, rcond=1e-10)
+
+
+def partialled_out(products: Numbers, kept: slice, controls: slice) -> Numbers:
+    """From a stack of cross-product matrices, those of the kept variables' residuals after regression on controls."""
+    across = products[:, kept, controls]
+    inverse = np.linalg.pinv(products[:, controls, controls], rcond=1e-10, hermitian=True)
+    return np.asarray(products[:, kept, kept] - across @ inverse @ across.mT)
 
 
 def row_means(matrix: Numbers) -> Numbers:

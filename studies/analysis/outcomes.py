@@ -9,7 +9,7 @@ from studies.analysis.abba import Crossover, crossover
 from studies.analysis.comparison import Comparison, compare_all
 from studies.analysis.contrasts import Contrast, conditions_of, contrasts_of, is_swap
 from studies.analysis.data import StudyData
-from studies.analysis.estimates import Estimate, number, one_sample
+from studies.analysis.estimates import Estimate, finite, one_sample
 from studies.analysis.measures import Measure, measure_named, pace_measure
 from studies.analysis.phases import COMPLETED
 from studies.analysis.staying import Staying, left_selectively, staying_of
@@ -18,7 +18,7 @@ from studies.protocol import Protocol
 
 
 @dataclass(frozen=True)
-class Cell:
+class GroupPeriod:
     """The plain values of one group in one period."""
 
     group: str
@@ -34,10 +34,10 @@ class Outcome:
     measure: Measure
     log: bool
     comparisons: list[Comparison]
-    cells: list[Cell]
+    cells: list[GroupPeriod]
     # Under a clock, for an outcome that taking longer lowers: the same comparisons of the time for each article.
     pace: list[Comparison] | None = None
-    # By condition, where a clear difference may come from who left: the first period, which does not bear it out.
+    # By condition: the first period's comparison, where it does not confirm a difference that may come from who left.
     unconfirmed: dict[str, Comparison] = field(default_factory=dict)
 
 
@@ -64,7 +64,7 @@ class Comparer:
 
     def __init__(self, protocol: Protocol, measure: Measure) -> None:
         self.protocol, self.measure = protocol, measure
-        self.log = measure.loggable and protocol.analysis.log_scale
+        self.log = measure.is_logged(protocol)
         self.contrasts = contrasts_of(protocol, measure.periods(protocol))
         self.stayed = measure_named(protocol, "stayed")
         pace = pace_measure(protocol, measure)
@@ -89,16 +89,18 @@ class Comparer:
             return {}
         values, stayed = values_of(table, self.measure), table[self.stayed.column].astype(float)
         signs = {
-            each.treatment: np.sign(each.difference.estimate or 0)
+            each.treatment: _sign(each)
             for each in clear
             if left_selectively(values, stayed, [each.control, each.treatment])
         }
-        return {
-            first.treatment: first
-            for first in (self._first_period(table) if signs else [])
-            if first.treatment in signs
-            and not (first.difference.significant and np.sign(first.difference.estimate or 0) == signs[first.treatment])
-        }
+        if not signs:
+            return {}
+        unconfirmed = {}
+        for first in self._first_period(table):
+            confirms = first.difference.significant and _sign(first) == signs.get(first.treatment)
+            if first.treatment in signs and not confirms:
+                unconfirmed[first.treatment] = first
+        return unconfirmed
 
     def _first_period(self, table: pd.DataFrame) -> list[Comparison]:
         periods = self.measure.periods(self.protocol)
@@ -109,7 +111,7 @@ class Comparer:
         present = table.dropna(subset=self.measure.column)
         found = dict(iter(present.groupby(["group", "period"])[self.measure.column]))
         cells = [
-            Cell(group.name, period, condition, one_sample(some), number(some.std()), number(some.median()))
+            GroupPeriod(group.name, period, condition, one_sample(some), finite(some.std()), finite(some.median()))
             for group in self.protocol.groups
             for period, condition in enumerate(group.order, 1)
             if (some := found.get((group.name, period))) is not None
@@ -142,6 +144,10 @@ class Comparer:
         return found
 
 
+def _sign(comparison: Comparison) -> float:
+    return float(np.sign(comparison.difference.estimate or 0))
+
+
 def staying_in(protocol: Protocol, table: pd.DataFrame) -> list[Staying]:
     stayed = measure_named(protocol, "stayed")
     return staying_of(values_of(table, stayed), conditions_of(protocol)) if stayed and protocol.phases else []
@@ -155,6 +161,6 @@ def popups_of(data: StudyData, table: pd.DataFrame) -> list[PopUps]:
         if condition.placement in ("pop-up", "on-hover") and condition.show != "none":
             some = rows[rows["condition"] == condition.name]
             opens = some.groupby("participant")["popup_opens"].sum()
-            totals = int((opens > 0).sum()), int(opens.sum()), int(some["cards"].sum())
-            found.append(PopUps(condition.name, len(opens), *totals))
+            openers, cards = int((opens > 0).sum()), int(some["cards"].sum())
+            found.append(PopUps(condition.name, len(opens), openers, int(opens.sum()), cards))
     return found

@@ -14,9 +14,10 @@ from studies.analysis.estimates import (
     TOO_FEW,
     Estimate,
     equivalence_p,
+    finite,
     holm,
-    number,
     one_sample,
+    two_sided_p,
     with_holm,
 )
 from studies.analysis.matrices import Numbers, row_means
@@ -132,8 +133,9 @@ def _omnibus(matrix: Numbers) -> Omnibus:
     error = float(np.trace(covariance))
     if error < 1e-12:
         return Omnibus(n, reason=NO_VARIANCE)
-    f = n * float((centred.mean(axis=0) ** 2).sum()) / error
-    df1 = error**2 / float((covariance**2).sum())
+    styles_squares = n * float((centred.mean(axis=0) ** 2).sum())
+    f = styles_squares / error
+    df1 = error**2 / float((covariance**2).sum())  # epsilon × (styles − 1)
     df2 = df1 * (n - 1)
     return Omnibus(n, f, df1, df2, float(special.fdtrc(df1, df2, f)))
 
@@ -145,14 +147,18 @@ def _against_others(gaps: dict[str, Numbers], styles: list[str]) -> dict[str, Es
 
 
 def _singled_out(gaps: dict[str, Numbers], against_others: dict[str, Estimate]) -> list[str]:
-    """One high style puts all the rest below their others' mean, so those on the far side must stand out without it."""
+    """The styles that stand apart from the others.
+
+    One very high style makes all the rest look low. So a style on the side opposite the most extreme one counts only
+    if it still stands apart once the extreme side is left out.
+    """
     clear = {style: each.estimate or 0 for style, each in against_others.items() if each.significant}
     extreme = max(clear.values(), key=lambda size: (round(abs(size), 9), size), default=0)
-    near_side = [style for style, size in clear.items() if size * extreme > 0]
-    rest = [style for style in against_others if style not in near_side]
+    extreme_side = [style for style, size in clear.items() if size * extreme > 0]
+    rest = [style for style in against_others if style not in extreme_side]
     again = _against_others(gaps, rest) if len(rest) > 1 else {}
     still = [style for style, each in again.items() if each.significant and (each.estimate or 0) * extreme < 0]
-    return [style for style in clear if style in near_side or style in still]
+    return [style for style in clear if style in extreme_side or style in still]
 
 
 def paired_of(
@@ -181,7 +187,8 @@ def _paired_style(style: str, trials: pd.DataFrame, points: int, margin: float) 
     within = _correlation(trials[["E", "A"]] - by_person[["E", "A"]].transform("mean")) if df > 0 else None
     within_p = None
     if within is not None and abs(within) < 1:
-        within_p = 2 * float(special.stdtr(df, -abs(within) * math.sqrt(df / (1 - within**2))))
+        t = within * math.sqrt(df / (1 - within**2))
+        within_p = two_sided_p(t, df)
     return PairedStyle(
         style=style,
         trials=len(trials),
@@ -199,7 +206,7 @@ def _paired_style(style: str, trials: pd.DataFrame, points: int, margin: float) 
 
 
 def _spread(means: "pd.Series[float]") -> Spread:
-    return Spread(number(means.mean()), number(means.std()))
+    return Spread(finite(means.mean()), finite(means.std()))
 
 
 def _correlation(trials: pd.DataFrame) -> float | None:
@@ -209,8 +216,9 @@ def _correlation(trials: pd.DataFrame) -> float | None:
 
 
 def _verdict(style: str, gap: Estimate, equivalence: float | None, bias: Bias) -> Verdict:
-    """A style that passes its own test, while another fails it, is not thereby shown to differ from that one."""
-    if style not in (bias.against_others or [style]) or style == bias.baseline:
+    """To oversell, a style must stand apart from the others: its own gap may be one that they all share."""
+    is_left_uncompared = bool(bias.against_others) and style not in bias.against_others
+    if is_left_uncompared or style == bias.baseline:
         return "baseline"
     if style in bias.singled_out:
         size, apart = gap.estimate or 0, bias.against_others[style].estimate or 0

@@ -18,8 +18,8 @@ COMPLETED, LEFT, UNFINISHED = "completed", "left", "unfinished"
 NOT_ITS_OWN_END = ("missed", "withdrawn")
 # A phase with no clock is given up after this much silence, in seconds.
 SILENCE_IN_A_SITTING, SILENCE_OVER_DAYS = 30 * 60, 7 * 86_400
-TYPES = {"participant": "str", "group": "str", "period": "int64", "step": "str", "condition": "str"}
-TYPES |= {"cards": "int64", "state": "str"}
+COLUMN_TYPES = {"participant": "str", "group": "str", "period": "int64", "step": "str", "condition": "str"}
+COLUMN_TYPES |= {"cards": "int64", "state": "str"}
 
 
 class Passage(NamedTuple):
@@ -31,35 +31,33 @@ class Passage(NamedTuple):
     cards: int
 
 
-def phase_table(protocol: Protocol, study: Any, participants: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
-    """A row for each participant and analysed phase, reached or not. `study` is the study table or its one row.
+def phase_table(
+    protocol: Protocol, study: pd.DataFrame, participants: pd.DataFrame, steps: pd.DataFrame
+) -> pd.DataFrame:
+    """A row for each participant and analysed phase, reached or not.
 
     Completed: they came to its end. Left: it is over without them, or would be had they gone straight on.
     Unfinished: it is still to run, or the study's closing or the researcher cut it short.
     """
-    record = study.iloc[0] if isinstance(study, pd.DataFrame) else study
-    closed, now = _end_of_record(record)
-    shared_ends = _shared_ends(protocol, record["released_steps"], set(steps["step"]), now if closed else math.inf)
-    passages: dict[str, dict[str, Passage]] = defaultdict(dict)
-    times = (_seconds(steps[name]) for name in ("started_at", "due_at"))
-    facts = (steps[name].tolist() for name in ("participant", "step", "ended_by", "cards"))
-    for code, step, ended_by, cards, started, due in zip(*facts, *times, strict=True):
-        passages[code][step] = Passage(started, due, ended_by, cards)
-
+    closed, now = _end_of_record(study)
+    released = study["released_steps"].iloc[0]
+    shared_ends = _shared_ends(protocol, released, set(steps["step"]), now if closed else math.inf)
+    passages = _passages(steps)
     timed, phases = protocol.steps_of(Timed), [phase.name for phase in protocol.phases]
     orders = {group.name: group.order for group in protocol.groups}
     silence = _silence(protocol)
-    people = (participants[name].tolist() for name in ("participant", "group", "status"))
-    ends, last_seen = _seconds(participants["ended_at"]), _seconds(participants["last_seen_at"])
+    people = participants[["participant", "group", "status"]].assign(
+        ended=_seconds(participants["ended_at"]), seen=_seconds(participants["last_seen_at"])
+    )
     rows = []
-    for code, group, status, ended, seen in zip(*people, ends, last_seen, strict=True):
+    for code, group, status, ended, seen in people.to_numpy(dtype=object):
         own = passages[code]
         horizon = {"stopped": min(ended, now), "active": now}.get(status)
         states = dict(_states(timed, own, shared_ends, horizon, seen, silence))
         for index, name in enumerate(phases):
             cards = own[name].cards if name in own else 0
             rows.append((code, group, index + 1, name, orders[group][index], cards, states[name]))
-    return with_standing(protocol, participants, pd.DataFrame(rows, columns=list(TYPES)))
+    return with_standing(protocol, participants, pd.DataFrame(rows, columns=list(COLUMN_TYPES)))
 
 
 def with_standing(protocol: Protocol, participants: pd.DataFrame, phases: pd.DataFrame) -> pd.DataFrame:
@@ -67,7 +65,7 @@ def with_standing(protocol: Protocol, participants: pd.DataFrame, phases: pd.Dat
 
     That is missing while they may yet come back for the next phase.
     """
-    phases = phases.astype(TYPES)
+    phases = phases.astype(COLUMN_TYPES)
     person, shown = phases["participant"], phases["cards"] > 0
     included = person.map(exclusions(protocol.analysis, participants)) == ""
     analysed = shown & included & (phases["state"] != UNFINISHED)
@@ -88,23 +86,40 @@ def with_closing_questions(data: StudyData, phases: pd.DataFrame) -> pd.DataFram
     beyond = steps["step"].isin([step.name for step in after[after.index(closing) + 1 :]])
     owing = people[people["status"].isin(["active", "stopped", "withdrawn"])]
     owing = owing.drop(steps.loc[beyond, "participant"], errors="ignore")
-    _, now = _end_of_record(data.study.iloc[0])
+    _, now = _end_of_record(data.study)
     last_step_began = steps.groupby("participant")["started_at"].max().reindex(owing.index)
     stayed = {}
-    times = (_seconds(each) for each in (owing["ended_at"], owing["last_seen_at"], last_step_began))
-    for code, status, ended, seen, began in zip(owing.index, owing["status"], *times, strict=True):
+    ends, last_seen, beginnings = (
+        _seconds(owing["ended_at"]),
+        _seconds(owing["last_seen_at"]),
+        _seconds(last_step_began),
+    )
+    for code, status, ended, seen, began in zip(owing.index, owing["status"], ends, last_seen, beginnings, strict=True):
         horizon = min(ended, now)
         silent_since = seen if seen <= horizon else began  # a look at the closed study must not change its results
-        stayed[code] = 0.0 if status == "withdrawn" or silent_since + _silence(protocol) <= horizon else math.nan
+        has_left = status == "withdrawn" or silent_since + _silence(protocol) <= horizon
+        stayed[code] = 0.0 if has_left else math.nan
     in_doubt = phases["participant"].isin(list(stayed)) & (phases["period"] == len(protocol.phases))
     in_doubt &= phases["stayed"] == 1
     return phases.assign(stayed=phases["stayed"].mask(in_doubt, phases["participant"].map(stayed).astype(float)))
 
 
-def _end_of_record(study: Any) -> tuple[bool, float]:
+def _passages(steps: pd.DataFrame) -> dict[str, dict[str, Passage]]:
+    """By participant and step."""
+    passages: dict[str, dict[str, Passage]] = defaultdict(dict)
+    rows = steps[["participant", "step", "ended_by", "cards"]].assign(
+        started=_seconds(steps["started_at"]), due=_seconds(steps["due_at"])
+    )
+    for code, step, ended_by, cards, started, due in rows.to_numpy(dtype=object):
+        passages[code][step] = Passage(started, due, ended_by, cards)
+    return passages
+
+
+def _end_of_record(study: pd.DataFrame) -> tuple[bool, float]:
     """Whether the study is closed, and when it closed or else was read."""
-    closed = not pd.isna(study["closed_at"]) and study["state"] == "closed"
-    return closed, study["closed_at" if closed else "snapshot_at"].timestamp()
+    record = study.iloc[0]
+    closed = not pd.isna(record["closed_at"]) and record["state"] == "closed"
+    return closed, record["closed_at" if closed else "snapshot_at"].timestamp()
 
 
 def _silence(protocol: Protocol) -> float:
@@ -119,10 +134,13 @@ def _states(
     seen: float,
     silence: float,
 ) -> Iterator[tuple[str, str]]:
-    """`horizon` is None for someone who has finished or withdrawn, since nothing is left for them to do."""
+    """One person's state in each timed step, as of `horizon`: now, or when they were stopped.
+
+    It is None for someone who has finished or withdrawn, since nothing is left for them to do.
+    """
     if horizon is not None and seen > horizon:  # a look at the closed study must not change its results
         seen = max((passage.started for passage in own.values() if passage.started < horizon), default=horizon)
-    clock = seen
+    clock = seen  # when the next step would begin, had they gone straight on
     for step in timed:
         passage = own.get(step.name)
         if passage and passage.ended_by not in ("", "stopped"):
@@ -149,10 +167,10 @@ def _shared_ends(protocol: Protocol, released: str, entered: set[str], closed_at
         end = step.date.timestamp() if step.date and step.ends_by == "date" else math.inf
         if step.ends_by == "researcher" and isinstance(step, Reading) and step.name in entered:
             end = closed_at  # closing the study is one way of ending it
-        elif step.ends_by == "readers" and any(
-            later.name in entered for later in protocol.steps[index:] if isinstance(later, Reading)
-        ):
-            end = -math.inf
+        elif step.ends_by == "readers":
+            later_reading = {later.name for later in protocol.steps[index:] if isinstance(later, Reading)}
+            if later_reading & entered:  # somebody got past the wait, so it is over
+                end = -math.inf
         ends[step.name] = min(end, releases.get(step.name, math.inf))
     return ends
 

@@ -14,27 +14,20 @@ from studies.analysis.data import StudyData
 from studies.analysis.estimates import ALPHA, Estimate
 from studies.analysis.factorial.card_table import card_table
 from studies.analysis.factorial.findings import Analyst
-from studies.analysis.factorial.planning import (
-    TOO_LITTLE,
-    Assumptions,
-    CannotPlan,
-    Plan,
-    scaled_up,
-    term_plan,
-    term_plan_from,
-)
+from studies.analysis.factorial.planning import term_plan, term_plan_from
 from studies.analysis.factorial.questions import Question, headline_question
 from studies.analysis.flow import UNFINISHED
-from studies.analysis.matrices import rank, with_intercept
+from studies.analysis.matrices import pseudo_inverse, rank, with_intercept
 from studies.analysis.measures import Measure, primary_measure
 from studies.analysis.measures.styles import baseline_of, explaining
+from studies.analysis.power_plan import TOO_LITTLE, Assumptions, CannotPlan, PowerPlan, scaled_up
 from studies.analysis.results import Results, analyze
 from studies.analysis.synthetic import Readers, draw_counts
 from studies.analysis.table import outcome_table, values_of
 from studies.protocol import Protocol
 from studies.protocol.steps import PairedRating, StyleRating
 
-__all__ = ["Assumptions", "CannotPlan", "PilotPlan", "Plan", "plan_from_assumptions", "plan_from_pilot"]
+__all__ = ["Assumptions", "CannotPlan", "PilotPlan", "PowerPlan", "plan_from_assumptions", "plan_from_pilot"]
 
 POPULATION = 24_000
 NO_RATINGS = "This design has no ratings to compare, so there is no test to plan for."
@@ -43,14 +36,14 @@ NO_COMPARISON = "This design does not compare its outcome between conditions, so
 
 @dataclass(frozen=True)
 class PilotPlan:
-    plan: Plan
-    cautious: Plan  # with the upper 95% limit of the pilot's SD
+    plan: PowerPlan
+    cautious: PowerPlan  # with the upper 95% limit of the pilot's SD
     recruited: int
     analysed: int
     median_minutes: float | None
 
 
-def plan_from_assumptions(protocol: Protocol, assumed: Assumptions, question: Question | None = None) -> Plan:
+def plan_from_assumptions(protocol: Protocol, assumed: Assumptions, question: Question | None = None) -> PowerPlan:
     """For that question, or else the headline's. With several comparisons, the plan is for the least precise."""
     if question := question or headline_question(protocol):
         return term_plan(question, assumed)
@@ -59,10 +52,10 @@ def plan_from_assumptions(protocol: Protocol, assumed: Assumptions, question: Qu
         return _plan_for_gaps(protocol, assumed)
     if protocol.analysis.outcome == "style-rating":
         sd = assumed.sd * math.sqrt(2 * (1 - assumed.correlation))
-        return Plan(assumed.effect, sd / math.sqrt(kept), kept, 1, _pairs_of_paths(protocol))
+        return PowerPlan(assumed.effect, sd / math.sqrt(kept), kept, 1, _pairs_of_paths(protocol))
     if measure is None:
         raise CannotPlan(NO_COMPARISON)
-    contrasts, log = _contrasts(protocol, measure), measure.loggable and protocol.analysis.log_scale
+    contrasts, log = _contrasts(protocol, measure), measure.is_logged(protocol)
     if measure.name == "articles-opened":
         return _plan_for_counts(contrasts, assumed, log)
     effect = math.log1p(assumed.effect) if measure.loggable else assumed.effect
@@ -71,14 +64,21 @@ def plan_from_assumptions(protocol: Protocol, assumed: Assumptions, question: Qu
     for contrast in contrasts:
         variance, groups, parameters = _variance_of_one_block(contrast, assumed.correlation)
         unit_se = sd * math.sqrt(variance * len(contrast.orders) / kept)
-        plans.append(Plan(effect, unit_se, kept * groups / len(contrast.orders), parameters, len(contrasts)))
+        plans.append(PowerPlan(effect, unit_se, kept * groups / len(contrast.orders), parameters, len(contrasts)))
     return max(plans, key=lambda plan: plan.unit_se)
 
 
 def plan_from_pilot(
     data: StudyData, effect: float | None, further_loss: float = 0, question: Question | None = None
 ) -> PilotPlan:
-    """The pilot's dropouts and exclusions are already in its precision. With no effect given, its largest is used."""
+    """Plans from a pilot's precision, which already reflects its dropouts and exclusions.
+
+    Args:
+        data: The pilot's tables.
+        effect: The one to find, in the units of `Assumptions`. None takes the pilot's largest.
+        further_loss: The share of people that the study will lose beyond what the pilot lost.
+        question: The test to plan for, if it is not the headline's.
+    """
     results = analyze(data)
     flow = results.flow
     recruited = sum(flow.consented.values()) - sum(flow.left_out.get(UNFINISHED, {}).values())
@@ -88,13 +88,15 @@ def plan_from_pilot(
         plan, df = term_plan_from(analyst, question, effect, recruited / (1 - further_loss))
     else:
         plan, df = _comparison_plan_from(data, results, effect, recruited / (1 - further_loss))
-    cautious = plan.widened(math.sqrt(df / stats.chi2.ppf(ALPHA / 2, df)))
-    return PilotPlan(plan, cautious, recruited, sum(flow.analysed.values()), results.source.median_minutes)
+    upper_sd_ratio = math.sqrt(df / stats.chi2.ppf(ALPHA / 2, df))
+    return PilotPlan(
+        plan, plan.widened(upper_sd_ratio), recruited, sum(flow.analysed.values()), results.source.median_minutes
+    )
 
 
 def _comparison_plan_from(
     data: StudyData, results: Results, effect: float | None, recruited: float
-) -> tuple[Plan, float]:
+) -> tuple[PowerPlan, float]:
     protocol, primary = data.protocol, results.primary
     if primary:
         tests = len(_contrasts(protocol, primary.measure))
@@ -131,17 +133,18 @@ def _typical(estimates: list[Estimate]) -> Estimate:
     return usable[len(usable) // 2]
 
 
-def _plan_for_gaps(protocol: Protocol, assumed: Assumptions) -> Plan:
+def _plan_for_gaps(protocol: Protocol, assumed: Assumptions) -> PowerPlan:
     """For the gap over all styles of explanation: against the baseline's, if there is one."""
-    tests, kept, alike = _questions_about_gaps(protocol), 1 - assumed.dropout, assumed.correlation
+    tests, kept = _questions_about_gaps(protocol), 1 - assumed.dropout
     styles = list[str](protocol.steps_of(PairedRating)[0].styles)
-    own = (1 - alike) / len(explaining(styles))
-    variance = own + (1 - alike if baseline_of(styles) else alike)
-    of_a_style = Plan(0, assumed.sd / math.sqrt(kept), kept, 1, len(styles), protocol.analysis.equivalence_margin)
-    return Plan(assumed.effect, assumed.sd * math.sqrt(variance / kept), kept, 1, tests, equivalence=of_a_style)
+    # A person's gap in one style has a part that all their styles share, which subtracting the baseline cancels.
+    shared, unique = assumed.correlation, 1 - assumed.correlation
+    variance = unique / len(explaining(styles)) + (unique if baseline_of(styles) else shared)
+    of_a_style = PowerPlan(0, assumed.sd / math.sqrt(kept), kept, 1, len(styles), protocol.analysis.equivalence_margin)
+    return PowerPlan(assumed.effect, assumed.sd * math.sqrt(variance / kept), kept, 1, tests, equivalence=of_a_style)
 
 
-def _plan_for_counts(contrasts: list[Contrast], assumed: Assumptions, log: bool) -> Plan:
+def _plan_for_counts(contrasts: list[Contrast], assumed: Assumptions, log: bool) -> PowerPlan:
     """Zeros and small counts change both the effect and its spread, so a large made-up population is analysed."""
     readers = Readers(assumed.articles, assumed.sd, assumed.effect, assumed.dropout)
     orders, control = contrasts[0].orders, contrasts[0].control
@@ -151,7 +154,8 @@ def _plan_for_counts(contrasts: list[Contrast], assumed: Assumptions, log: bool)
     if log:
         # Midway between the conditions, where the slope is the mean slope.
         midway = replace(readers, articles=assumed.articles * math.sqrt(1 + assumed.effect), lift=0)
-        effect *= _log_slope(draw_counts(midway, orders, control, POPULATION, np.random.default_rng(1)), True)
+        counts = draw_counts(midway, orders, control, POPULATION, np.random.default_rng(1))
+        effect *= _log_slope(counts, are_counts=True)
     return scaled_up(max(estimates, key=lambda each: each.se or 0), effect, POPULATION, len(contrasts))
 
 
@@ -163,23 +167,24 @@ def _lift_on_scale(values: pd.DataFrame, control: str, lift: float, measure: Mea
 
 
 def _log_slope(values: pd.DataFrame, are_counts: bool) -> float:
-    """Of the mean of log(1 + x) in the log of the rate. For Poisson counts it is exact."""
+    """How fast the mean of log(1 + x) rises with the log of the rate. For Poisson counts it is exact."""
     x = values["value"].dropna()
-    return float((x * np.log1p(1 / x.clip(lower=1)) if are_counts else x / (1 + x)).mean())
+    slopes = x * np.log1p(1 / x.clip(lower=1)) if are_counts else x / (1 + x)
+    return float(slopes.mean())
 
 
 def _variance_of_one_block(contrast: Contrast, correlation: float) -> tuple[float, int, int]:
     """The estimate's variance with one person a group and an SD of 1; the groups that it uses; its parameters."""
-    ours, theirs = contrast.treatment, contrast.control
     if contrast.method == "between":
-        sides = [sum(bool(contrast.periods_in(group, name)) for group in contrast.orders) for name in (ours, theirs)]
+        treated = sum(bool(contrast.periods_in(group, contrast.treatment)) for group in contrast.orders)
+        untreated = sum(bool(contrast.periods_in(group, contrast.control)) for group in contrast.orders)
         of_a_mean = correlation + (1 - correlation) / len(contrast.periods)
-        return of_a_mean * (1 / sides[0] + 1 / sides[1]), sum(sides), 2
+        return of_a_mean * (1 / treated + 1 / untreated), treated + untreated, 2
     timing = contrast.timing
-    design = with_intercept(timing if contrast.method == "within" else timing[:, :0])
-    weights = np.linalg.pinv(design, rcond=1e-10)[0]
-    variance = (1 - correlation) * float(weights**2 @ (timing**2).sum(axis=1))
-    return variance, len(timing), rank(design)
+    design = with_intercept(timing if contrast.method == "within" else np.empty((len(timing), 0)))
+    weights = pseudo_inverse(design)[0]
+    of_each_difference = (1 - correlation) * (timing**2).sum(axis=1)
+    return float(weights**2 @ of_each_difference), len(timing), rank(design)
 
 
 def _contrasts(protocol: Protocol, measure: Measure) -> list[Contrast]:
@@ -202,3 +207,6 @@ def _pairs_of_paths(protocol: Protocol) -> int:
     if not (pairs := sum(math.comb(paths, 2) for paths in strategies.values())):
         raise CannotPlan(NO_RATINGS)
     return pairs
+
+
+Plan = PowerPlan

@@ -75,13 +75,13 @@ def precision_of(data: StudyData, table: pd.DataFrame) -> Precision | None:
 
 
 def _cards(data: StudyData, rows: pd.DataFrame) -> pd.DataFrame:
-    """Those of these phases, with `phase` as a row number: there may be a million, so no text is joined."""
+    """The cards of these phases. `phase` is a position in `rows`, since joining a million cards on text is slow."""
     cards = data.cards
     people, codes = pd.factorize(cards["participant"])
-    lookup = np.full((len(codes), len(data.protocol.phases) + 1), -1)
-    lookup[pd.Index(codes).get_indexer(pd.Index(rows["participant"])), rows["period"]] = rows.index
+    phase_at = np.full((len(codes), len(data.protocol.phases) + 1), -1)
+    phase_at[pd.Index(codes).get_indexer(pd.Index(rows["participant"])), rows["period"]] = rows.index
     cards = cards[["probability", "cards", "clicks"]].assign(
-        phase=lookup[people, cards["period"].fillna(0).to_numpy(dtype=int)],
+        phase=phase_at[people, cards["period"].fillna(0).to_numpy(dtype=int)],
         rank=cards["rank"].fillna(RANKS + 1).clip(upper=RANKS + 1).to_numpy(dtype=int),
         kind=cards["explanation_kind"].astype("category"),
         both=cards["available"].isin(BOTH_KINDS),
@@ -100,9 +100,9 @@ def _rates(tally: pd.DataFrame, keys: list[str]) -> list[Rate]:
 
 
 def _over_ranks(by_rank: list[Rate], treatment: str, control: str) -> Estimate:
-    ours = {rate.rank: rate.precision for rate in by_rank if rate.condition == treatment}
-    theirs = {rate.rank: rate.precision for rate in by_rank if rate.condition == control}
-    return one_sample([ours[rank] - theirs[rank] for rank in ours if rank in theirs])
+    treated = {rate.rank: rate.precision for rate in by_rank if rate.condition == treatment}
+    untreated = {rate.rank: rate.precision for rate in by_rank if rate.condition == control}
+    return one_sample([treated[rank] - untreated[rank] for rank in treated if rank in untreated])
 
 
 def _interaction(ranks: pd.DataFrame, treatment: str, control: str, top: int) -> Estimate:
@@ -118,8 +118,9 @@ def _interaction(ranks: pd.DataFrame, treatment: str, control: str, top: int) ->
     clickers = cells[cells["clicks"] > 0].groupby(["treated", "lower"])["participant"].nunique()
     if n < FEWEST_CLUSTERS or len(clickers) < 4 or clickers.min() < FEWEST_CLICKERS:
         return Estimate(n, reason="Too few participants clicked at both top and lower ranks for a clustered test.")
-    base = np.column_stack([cells["treated"], pd.get_dummies(cells["period"])]).astype(float)
-    design = np.column_stack([base * cells[["lower"]].to_numpy(), base])
+    main_effects = np.column_stack([cells["treated"], pd.get_dummies(cells["period"])]).astype(float)
+    by_band = main_effects * cells[["lower"]].to_numpy()
+    design = np.column_stack([by_band, main_effects])  # so the first coefficient is condition × band
     if np.linalg.matrix_rank(design) < design.shape[1]:
         return Estimate(n, reason="The condition cannot be told apart from the period.")
     model = GLM(np.column_stack([cells["clicks"], cells["cards"] - cells["clicks"]]), design, Binomial())
@@ -134,8 +135,9 @@ def _interaction(ranks: pd.DataFrame, treatment: str, control: str, top: int) ->
 def _randomised_kinds(shown: pd.DataFrame, rows: pd.DataFrame) -> Estimate:
     """Each person's difference in click rate, weighted by the inverse of the chance of the kind that was drawn."""
     drawn = shown[shown["both"] & (shown["probability"] > 0) & (shown["probability"] < 1)]
+    click_rate = drawn["clicks"].sum() / max(drawn["cards"].sum(), 1)
     # The weights average 0, so centring the clicks removes noise and nothing else.
-    surplus = drawn["clicks"] - drawn["cards"] * drawn["clicks"].sum() / max(drawn["cards"].sum(), 1)
+    surplus = drawn["clicks"] - drawn["cards"] * click_rate
     weighted = surplus / drawn["probability"] * np.where(drawn["kind"] == "content", 1, -1)
     people = pd.factorize(rows["participant"])[0][drawn["phase"]]
     return one_sample(weighted.groupby(people).sum() / drawn["cards"].groupby(people).sum())

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from studies.analysis.data import StudyData
-from studies.analysis.estimates import number
+from studies.analysis.estimates import finite
 from studies.analysis.factorial.reliability import omega
 from studies.analysis.measures.asked import AMOUNTS
-from studies.analysis.timeline import met_several, period_of
+from studies.analysis.timeline import BEFORE, met_several, period_of
 from studies.protocol import Protocol
 from studies.protocol.questions import Item
 from studies.protocol.steps import Asking, Questionnaire
@@ -65,7 +65,7 @@ def cronbach_alpha(scores: pd.DataFrame) -> float | None:
     complete, items = scores.dropna(), scores.shape[1]
     if items < 2 or len(complete) < 3 or (total := complete.sum(axis=1).var()) < 1e-12:
         return None
-    return number(items / (items - 1) * (1 - complete.var().sum() / total))
+    return finite(items / (items - 1) * (1 - complete.var().sum() / total))
 
 
 def surveys_of(data: StudyData, respondents: Collection[str]) -> list[Survey]:
@@ -94,7 +94,7 @@ def _compares_orders(protocol: Protocol, step: Asking, item: Item) -> bool:
     if not isinstance(step, Questionnaire) or not period or not met_several(protocol, period):
         return False
     elsewhere = [
-        each for each in protocol.steps_of(Questionnaire) if period_of(protocol, each) not in (period, 0, None)
+        each for each in protocol.steps_of(Questionnaire) if period_of(protocol, each) not in (period, BEFORE, None)
     ]
     others = [other for each in elsewhere for other in each.items]
     return not any(other.name == item.name or (item.scale and other.scale == item.scale) for other in others)
@@ -116,14 +116,14 @@ def _tally(item: Item, condition: str, rows: pd.DataFrame) -> Tally:
     counts = [int(count) for count in chosen.value_counts().reindex(options, fill_value=0)]
     if item.kind == "ranking":
         ranks = rows.groupby("part")["number"].mean().reindex(options)
-        return Tally(condition, answered, counts, None, None, mean_ranks=[number(rank) for rank in ranks])
+        return Tally(condition, answered, counts, None, None, mean_ranks=[finite(rank) for rank in ranks])
     if item.kind in AMOUNTS:
         return _averaged(condition, rows["number"], counts)
     return Tally(condition, answered, counts, None, None)
 
 
 def _averaged(condition: str, values: "pd.Series[float]", counts: list[int]) -> Tally:
-    return Tally(condition, len(values), counts, number(values.mean()), number(values.std()), number(values.median()))
+    return Tally(condition, len(values), counts, finite(values.mean()), finite(values.std()), finite(values.median()))
 
 
 def _scale(name: str, items: list[Item], rows: pd.DataFrame, order: list[str], compares_orders: bool) -> ScaleResult:

@@ -7,8 +7,8 @@ from datetime import datetime
 import pandas as pd
 
 from studies.analysis.data import StudyData
-from studies.analysis.estimates import number
-from studies.analysis.exclusions import exclusions, minutes_taken
+from studies.analysis.estimates import finite
+from studies.analysis.exclusions import is_kept, minutes_taken
 from studies.analysis.exploring import Attempt, replanned
 from studies.analysis.factorial.findings import Findings, findings_of
 from studies.analysis.factorial.rating_tasks import task_findings_of
@@ -16,7 +16,7 @@ from studies.analysis.favourites import Favourites, favourites_of
 from studies.analysis.flow import Flow, flow_of
 from studies.analysis.matrices import Numbers
 from studies.analysis.measures import clocks_column, pace_measure, primary_measure, secondary_measures, style_columns
-from studies.analysis.measures.styles import Quantity
+from studies.analysis.measures.styles import RATING_TASKS, Quantity
 from studies.analysis.outcomes import Checks, Comparer, Outcome, PopUps, popups_of, staying_in
 from studies.analysis.paired import Paired, paired_of
 from studies.analysis.phases import UNFINISHED
@@ -88,10 +88,17 @@ class Results(MainResult):
 
 
 def analyze(data: StudyData, attempt: Attempt | None = None) -> Results:
-    """`attempt` adds an exploratory analysis, or raises CannotExplore."""
+    """Runs the analysis that the study's protocol plans.
+
+    Args:
+        data: A study's tables, as `read_export` gives them.
+        attempt: Another outcome or moderator to try beside the planned ones. It is reported as exploratory.
+
+    Raises:
+        CannotExplore: The design does not allow the attempt.
+    """
     protocol, people = data.protocol, data.participants
     table = outcome_table(data)
-    kept = people[(exclusions(protocol.analysis, people) == "").to_numpy()]
     main = _main(data, table)
     others = secondary_measures(protocol) if protocol.phases and not main.factorial else []
     secondary = [Comparer(protocol, each).outcome(table) for each in others]
@@ -108,7 +115,7 @@ def analyze(data: StudyData, attempt: Attempt | None = None) -> Results:
         paired=[_paired(data, table, step) for step in protocol.steps_of(PairedRating)],
         favourites=[_favourites(data, table, step) for step in protocol.steps_of(StyleRating)],
         task_by_factor=task_findings_of(protocol, table),
-        surveys=surveys_of(data, set(kept.loc[kept["status"] != "screened-out", "participant"])),
+        surveys=surveys_of(data, set(people.loc[is_kept(protocol.analysis, people), "participant"])),
         exploratory=_explored(data, attempt) if attempt else None,
     )
 
@@ -167,13 +174,14 @@ def _favourites(data: StudyData, table: pd.DataFrame, step: StyleRating) -> Favo
 
 def _flow(data: StudyData, table: pd.DataFrame, main: MainResult) -> Flow:
     protocol, steps = data.protocol, data.steps
-    if kind := {"promotion": "paired-rating", "style-rating": "style-rating"}.get(protocol.analysis.outcome):
+    if kind := RATING_TASKS.get(protocol.analysis.outcome):
         task = next((step.name for step in protocol.steps if step.kind == kind), "")  # the headline's
         return flow_of(data, set(steps.loc[steps["step"] == task, "participant"]), (), _raters(data, table, task))
-    in_phases = steps["step"].isin([phase.name for phase in protocol.phases]) & (steps["cards"] > 0)
-    reached = set(
-        steps.loc[in_phases, "participant"] if protocol.phases else table.loc[table["analysed"], "participant"]
-    )
+    if protocol.phases:
+        saw_a_list = steps["step"].isin([phase.name for phase in protocol.phases]) & (steps["cards"] > 0)
+        reached = set(steps.loc[saw_a_list, "participant"])
+    else:
+        reached = set(table.loc[table["analysed"], "participant"])
     unfinished = set(table.loc[table["phase_state"] == UNFINISHED, "participant"])
     if main.factorial:
         return flow_of(data, reached, unfinished, set(main.factorial.analysed))
@@ -193,7 +201,7 @@ def _source(data: StudyData) -> Source:
         state=str(data.fact("state")),
         version=int(data.fact("version")),
         snapshot_at=data.fact("snapshot_at").to_pydatetime(),
-        median_minutes=number(minutes.median()) if len(minutes) else None,
+        median_minutes=finite(minutes.median()) if len(minutes) else None,
         looks=None if pd.isna(looks) else int(looks),
         opened_hash=data.fact("opened_hash") or "",
         documented_hash=data.fact("documented_hash") or "",

@@ -10,7 +10,7 @@ from scipy import special
 from studies.analysis.estimates import ALPHA, holm, two_samples
 from studies.analysis.matrices import Numbers
 
-# Staying shares the headline with the planned test, which spends 5% itself. Both must not add up to many false claims.
+# Stricter than α, because the headline's planned test already makes a false claim 5% of the time.
 HEADLINE_ALPHA = 0.01
 
 
@@ -31,10 +31,10 @@ def staying_of(values: pd.DataFrame, conditions: list[str]) -> list[Staying]:
     met = values["condition"].to_numpy(dtype=str)[known]
     found, ps = [], []
     for name in conditions:
-        ours = met == name
-        pair = ours | (met == conditions[0])
-        surplus, p = _exact_test(left[pair], ours[pair], periods[pair])
-        found.append(Staying(name, int(ours.sum()), int(left[ours].sum()), surplus))
+        in_condition = met == name
+        pair = in_condition | (met == conditions[0])
+        surplus, p = _exact_test(left[pair], in_condition[pair], periods[pair])
+        found.append(Staying(name, int(in_condition.sum()), int(left[in_condition].sum()), surplus))
         ps.append(p)
     return [*found[:1], *(replace(each, p=p) for each, p in zip(found[1:], holm(ps[1:]), strict=True))]
 
@@ -60,14 +60,14 @@ def _exact_test(
     chances = np.ones(1)  # of each number of treated leavers
     for period in np.unique(periods):
         here = periods == period
-        chances = np.convolve(
-            chances, _hypergeometric(int(here.sum()), int(treated[here].sum()), int(left[here].sum()))
-        )
+        in_period = _hypergeometric(int(here.sum()), int(treated[here].sum()), int(left[here].sum()))
+        chances = np.convolve(chances, in_period)
     if np.count_nonzero(chances) < 2:
         return 0, None
     observed = int(left[treated].sum())
-    p = chances[chances <= chances[observed] * (1 + 1e-7)].sum()
-    return observed - float(chances @ np.arange(len(chances))), min(float(p), 1)
+    expected = float(chances @ np.arange(len(chances)))
+    no_likelier = chances <= chances[observed] * (1 + 1e-7)  # with room for rounding
+    return observed - expected, min(float(chances[no_likelier].sum()), 1)
 
 
 def _hypergeometric(people: int, treated: int, leavers: int) -> Numbers:

@@ -25,12 +25,15 @@ def draw_counts(readers: Readers, orders: Orders, control: str, n: int, rng: np.
     groups = np.resize(list(orders), n)
     conditions = np.array([orders[group] for group in groups])
     periods = conditions.shape[1]
-    between = np.sqrt(np.log1p(readers.spread**2))
-    rates = rng.lognormal(-(between**2) / 2, between, (n, 1))
-    rates = rates * rng.lognormal(-(PHASE_NOISE**2) / 2, PHASE_NOISE, (n, periods))
-    leaves = np.where(rng.random((n, 1)) < readers.dropout, rng.uniform(0, periods, (n, 1)), periods)
-    present = np.clip(leaves - np.arange(periods), 0, 1)
-    counts = rng.poisson(readers.articles * rates * present * np.where(conditions == control, 1, 1 + readers.lift))
+    between = np.sqrt(np.log1p(readers.spread**2))  # the SD of the log rate
+    # Each has a mean of 1.
+    of_reader = rng.lognormal(-(between**2) / 2, between, (n, 1))
+    of_phase = rng.lognormal(-(PHASE_NOISE**2) / 2, PHASE_NOISE, (n, periods))
+    drops_out = rng.random((n, 1)) < readers.dropout
+    leaves = np.where(drops_out, rng.uniform(0, periods, (n, 1)), periods)
+    present = np.clip(leaves - np.arange(periods), 0, 1)  # the share of each phase
+    lift = np.where(conditions == control, 1, 1 + readers.lift)
+    counts = rng.poisson(readers.articles * (of_reader * of_phase) * present * lift)
     counts = np.where(present > 0, counts, np.nan)  # a phase that was never shown has no count
     return pd.DataFrame(
         {

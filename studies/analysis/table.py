@@ -3,7 +3,7 @@
 import pandas as pd
 
 from studies.analysis.data import StudyData
-from studies.analysis.exclusions import exclusions
+from studies.analysis.exclusions import is_kept
 from studies.analysis.measures import Measure, measures_of
 from studies.analysis.measures.base import PHASE_KEY
 from studies.analysis.phases import COMPLETED, LEFT, UNFINISHED, phase_table, with_closing_questions, with_standing
@@ -15,6 +15,9 @@ def outcome_table(data: StudyData) -> pd.DataFrame:
     """A row for each participant and analysed phase, with a column for each factor and each measure.
 
     An outcome is empty in a row that is not `analysed`. A study with no such phase has one row a person, as period 1.
+
+    Args:
+        data: A study's tables, as `read_export` gives them.
     """
     protocol = data.protocol
     phases = _phases(data) if protocol.phases else _people(data)
@@ -40,14 +43,13 @@ def _phases(data: StudyData) -> pd.DataFrame:
 
 def _people(data: StudyData) -> pd.DataFrame:
     people = data.participants
-    kept = (exclusions(data.protocol.analysis, people) == "").to_numpy()
     return people[["participant", "group"]].assign(
         period=1,
         step="",
         condition="",
         cards=0,
         state=[STATE_BY_STATUS.get(status, LEFT) for status in people["status"]],
-        analysed=kept & (people["status"] != "screened-out"),
+        analysed=is_kept(data.protocol.analysis, people),
         stayed=float("nan"),
     )
 

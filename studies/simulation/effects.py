@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from studies.analysis.factorial.design import CHOSEN, CONDITION, Varied, outcome_named
+from studies.analysis.factorial.design import CHOSEN, CONDITION, DesignFactor, outcome_named
 from studies.analysis.factorial.questions import RATING_TASKS, Question, Unanswerable, hypotheses_of, question_of
 from studies.analysis.factorial.variables import answer_span
 from studies.analysis.measures import Measure, catalogue
@@ -113,7 +113,7 @@ def can_be_moved(measure: Measure) -> bool:
     return isinstance(measure, Asked) or measure.name in (*LIFTS, *SHARES, "article-rating")
 
 
-def _is_treated(factor: Varied, levels: Mapping[str, str]) -> bool:
+def _is_treated(factor: DesignFactor, levels: Mapping[str, str]) -> bool:
     return levels.get(factor.name, factor.levels[0]) != factor.levels[0]
 
 

@@ -6,8 +6,7 @@ import pandas as pd
 from studies.analysis.data import StudyData
 from studies.analysis.factorial.design import CHOSEN, Recipe, series_of, stimulus_levels
 from studies.analysis.factorial.questions import card_recipes
-from studies.analysis.measures import Measure
-from studies.analysis.measures.asked import Asked, OptionChosen, OptionRank, Scale
+from studies.analysis.measures.asked import Asked
 from studies.analysis.measures.base import PHASE_KEY
 from studies.analysis.measures.gaze import OfGaze
 from studies.analysis.timeline import period_of
@@ -23,8 +22,11 @@ def card_table(data: StudyData, outcomes: pd.DataFrame, recipes: list[Recipe] | 
     A trial's `article` is its stimulus, and its `slot` is its side if it has one, or else its place in the series.
     """
     recipes = recipes or card_recipes(data.protocol)
-    of_cards, of_trials = ([each for each in recipes if each.unit == unit] for unit in ("cards", "trials"))
-    parts = [*([_cards(data, of_cards)] if of_cards else []), *([_trials(data, of_trials)] if of_trials else [])]
+    parts = []
+    if of_cards := [each for each in recipes if each.unit == "cards"]:
+        parts.append(_cards(data, of_cards))
+    if of_trials := [each for each in recipes if each.unit == "trials"]:
+        parts.append(_trials(data, of_trials))
     if not parts:
         return pd.DataFrame(columns=PLACE)
     table = pd.concat(parts, ignore_index=True)
@@ -82,13 +84,7 @@ def _trials(data: StudyData, recipes: list[Recipe]) -> pd.DataFrame:
     return table[[*PLACE, *(name for name in table.columns if name not in PLACE)]]
 
 
-def _answered(answers: pd.DataFrame, measure: Measure, key: list[str]) -> "pd.Series[float]":
-    assert isinstance(measure, Asked)
+def _answered(answers: pd.DataFrame, measure: Asked, key: list[str]) -> "pd.Series[float]":
     asked = [(asking.step, asking.item) for asking in measure.askings]
     rows = answers[pd.MultiIndex.from_frame(answers[["step", "item"]]).isin(asked)]
-    if isinstance(measure, OptionChosen):
-        rows = rows[rows["number"].notna() | (rows["kind"] == "multiple")]
-        return 100.0 * rows.assign(chosen=rows["number"] == measure.option).groupby(key)["chosen"].any()
-    if isinstance(measure, OptionRank):
-        rows = rows[rows["part"] == measure.option]
-    return rows.groupby(key)["score" if isinstance(measure, Scale) else "number"].mean()
+    return measure.averaged(rows, key)

@@ -21,13 +21,13 @@ from studies.analysis.factorial.model import (
 )
 from studies.analysis.factorial.predictors import (
     Codes,
-    Factor,
-    Layout,
+    Formula,
     Point,
     Term,
     as_factor,
     as_names,
     as_numbers,
+    categoricals,
     columns_of,
     is_estimable,
     is_number,
@@ -80,12 +80,12 @@ def card_model(
     if logistic and not is_binary:
         raise ValueError(f"a logistic model needs “{outcome}” to be 0 or 1")
     predictors, values = read_predictors(rows, factors, [*covariates, *moderators])
-    layout = Layout(predictors, model_terms(factors, covariates, moderators))
-    refuse_oversized(layout)
+    formula = Formula(predictors, model_terms(factors, covariates, moderators))
+    refuse_oversized(formula)
     people, names = pd.factorize(rows[participant])
     articles = pd.factorize(rows[article])[0] if article else np.zeros(len(rows), dtype=np.intp)
     logistic = is_binary if logistic is None else logistic
-    model = CardModel(layout, factors, values, y, people, articles, logistic, weigh_articles)
+    model = CardModel(formula, factors, values, y, people, articles, logistic, weigh_articles)
     model.participants, model.left_out = names.tolist(), given[participant].nunique() - model.n
     return model
 
@@ -95,7 +95,7 @@ class CardModel(Model):
 
     def __init__(
         self,
-        layout: Layout,
+        formula: Formula,
         factors: Sequence[str],
         values: Mapping[str, NDArray[np.generic]],
         y: Numbers,
@@ -104,12 +104,13 @@ class CardModel(Model):
         logistic: bool,
         weigh_articles: bool,
     ) -> None:
-        self.predictors, self.logistic, self._layout = layout.predictors, logistic, layout
+        self.predictors, self.logistic, self._formula = formula.predictors, logistic, formula
         self.cards, self.n, self.articles = len(y), _count(people), _count(articles)
         self.articles_are_fixed = self.articles < FEWEST_SAMPLED_ARTICLES
         sampled = _effective_number(articles, y, logistic) if weigh_articles else self.articles
-        self._df = (self.n if self.articles_are_fixed else min(self.n, sampled)) - 1
-        crossed = [found for name in factors if isinstance(found := layout.predictors[name], Factor)]
+        clusters = self.n if self.articles_are_fixed else min(self.n, sampled)
+        self._df = clusters - 1
+        crossed = categoricals(formula, factors)
         levels, cell = cell_levels(crossed), cell_numbers(crossed, values, len(y))
         sizes, shares = _distinct_in(cell, people, len(levels)), _means_in(cell, y, len(levels))
         self.cells = [
@@ -130,15 +131,20 @@ class CardModel(Model):
         """Returns what stands in the way, if anything does."""
         if self.logistic and self.articles_are_fixed:
             # An article that nobody or everybody chose says nothing about the odds, and its own would be infinite.
-            telling = ~np.isin(_means_in(articles, y, self.articles), (0, 1))[articles]
-            if not telling.any():
+            informative = ~np.isin(_means_in(articles, y, self.articles), (0, 1))[articles]
+            if not informative.any():
                 return SEPARATED
-            values = {name: column[telling] for name, column in values.items()}
-            y, people, articles = y[telling], pd.factorize(people[telling])[0], pd.factorize(articles[telling])[0]
+            values = {name: column[informative] for name, column in values.items()}
+            y, people, articles = (
+                y[informative],
+                pd.factorize(people[informative])[0],
+                pd.factorize(articles[informative])[0],
+            )
+        # Each distinct combination of predictors is a pattern, whose row of the design comes from one example of it.
         pattern = _combined([*values.values(), *([articles] if self.articles_are_fixed else [])], len(y))
         example = np.empty(_count(pattern), dtype=np.intp)
         example[pattern] = np.arange(len(y))
-        design = self._layout.matrix({name: column[example] for name, column in values.items()}, len(example))
+        design = self._formula.matrix({name: column[example] for name, column in values.items()}, len(example))
         if self.articles_are_fixed:
             design = np.hstack([design, _article_effects(design, articles[example])])
         self._basis = row_space(design)
@@ -156,12 +162,15 @@ class CardModel(Model):
         residuals = y - fitted[pattern]
 
         def clustered(cluster: Codes) -> Numbers:
+            """The sandwich estimate of the coefficients' covariance."""
             size = _count(cluster)
             scores = sparse.coo_array((residuals, (cluster, pattern)), shape=(size, len(design))) @ design
-            adjustment = size / (size - 1) * (len(y) - 1) / (len(y) - design.shape[1])
-            return np.asarray(adjustment * bread @ (scores.T @ scores) @ bread.T)
+            hc1 = size / (size - 1) * (len(y) - 1) / (len(y) - design.shape[1])
+            meat = scores.T @ scores
+            return np.asarray(hc1 * bread @ meat @ bread.T)
 
-        self._covariances = [by_person := clustered(people)]
+        by_person = clustered(people)
+        self._covariances = [by_person]
         if not self.articles_are_fixed:
             by_article, by_both = clustered(articles), clustered(_combined([people, articles], len(y)))
             self._covariances += [by_article, by_person + by_article - by_both]
@@ -170,10 +179,10 @@ class CardModel(Model):
         return ""
 
     def _tests(self) -> Iterator[TermTest]:
-        return (self._test(term) for term in self._layout.terms if term)
+        return (self._test(term) for term in self._formula.terms if term)
 
     def _test(self, term: Term) -> TermTest:
-        rows = self._layout.selector(term)
+        rows = self._formula.selector(term)
         if self._obstacle or not rows.size:
             return TermTest(term, reason=self._obstacle or ONE_LEVEL)
         rows = self._padded(rows)
@@ -185,11 +194,12 @@ class CardModel(Model):
         usable = [each for each in variances if np.linalg.eigvalsh(each)[0] > self._noise_floor**2]
         if not usable:
             return TermTest(term, reason=NO_VARIANCE)
-        f = min(float(effect @ np.linalg.solve(each, effect)) for each in usable) / len(rows)
+        wald = min(float(effect @ np.linalg.solve(each, effect)) for each in usable)
+        f = wald / len(rows)
         return TermTest(term, f, len(rows), self._df, float(stats.f.sf(f, len(rows), self._df)))
 
     def _row(self, point: Point) -> Numbers:
-        return self._layout.row(point)
+        return self._formula.row(point)
 
     def _estimate(self, weights: Numbers) -> Estimate:
         if self._obstacle:
@@ -198,7 +208,8 @@ class CardModel(Model):
         if not is_estimable(weights, self._basis):
             return Estimate(self.n, reason=CONFOUNDED)
         estimate = float(weights @ self._coefficients)
-        se = math.sqrt(max(0, *(float(weights @ each @ weights) for each in self._covariances)))
+        variance = max(float(weights @ each @ weights) for each in self._covariances)
+        se = math.sqrt(max(variance, 0))
         if se <= self._noise_floor * float(np.abs(weights).max()):
             return Estimate(self.n, round(estimate, 10), reason=NO_VARIANCE)
         return t_estimate(self.n, estimate, se, self._df)
@@ -219,14 +230,15 @@ def _count(codes: Codes) -> int:
 
 
 def _effective_number(articles: Codes, y: Numbers, logistic: bool) -> int:
-    """Kish's: so many equally telling articles would give an average as steady as these do."""
+    """Kish's effective sample size: how many equally informative articles would give as steady an average."""
     information = np.bincount(articles).astype(float)
     if logistic:
         shares = _means_in(articles, y, len(information))
         information *= shares * (1 - shares)
     if not information.any():
         return len(information)
-    return math.floor(float(information.sum() ** 2 / (information**2).sum()) + 0.5)
+    effective = float(information.sum() ** 2 / (information**2).sum())
+    return math.floor(effective + 0.5)
 
 
 def _combined(columns: Sequence[NDArray[np.generic]], rows: int) -> Codes:
@@ -244,7 +256,9 @@ def _means_in(group: Codes, y: Numbers, groups: int) -> Numbers:
 
 
 def _distinct_in(group: Codes, members: Codes, groups: int) -> Codes:
-    return np.bincount(pd.unique(members * groups + group) % max(groups, 1), minlength=groups)
+    """How many different members each group has."""
+    pairs = pd.unique(members * groups + group)  # one number for each member in each group
+    return np.bincount(pairs % max(groups, 1), minlength=groups)
 
 
 def _article_effects(design: Numbers, articles: Codes) -> Numbers:
@@ -268,7 +282,8 @@ def _logit(design: Numbers, shares: Numbers, counts: Numbers) -> Numbers | None:
         information = design.T @ (design * (counts * fitted * (1 - fitted))[:, None])
         if np.linalg.cond(information) > 1e13:
             return None
-        step = np.linalg.solve(information, design.T @ (counts * (shares - fitted)))
+        gradient = design.T @ (counts * (shares - fitted))
+        step = np.linalg.solve(information, gradient)
         coefficients = coefficients + step
         if np.abs(step).max() < 1e-7:
             return coefficients

@@ -17,7 +17,7 @@ from studies.protocol.fields import field_name
 from studies.protocol.steps import TrialSeries
 
 CONDITION = "condition"  # the factor whose levels are the conditions that were written by hand
-ORDER = "order of phases"  # with spaces, which no factor's or measure's column has
+ORDER = "order of phases"  # the spaces keep it apart from every factor's and measure's column
 MOST_LEVELS = 12
 CHOSEN = Measure(
     name="chosen",
@@ -31,10 +31,11 @@ OF_EACH_CARD = ("article-rating", "reading-time")
 COUNTS_OF_CHOSEN = ("articles-opened", "click-rate")
 
 Unit = Literal["people", "phases", "cards", "trials"]
+CARD_UNITS = ("cards", "trials")
 
 
 @dataclass(frozen=True)
-class Varied:
+class DesignFactor:
     """A factor, as the analysis sees it."""
 
     name: str
@@ -52,16 +53,17 @@ class Varied:
 
 @dataclass(frozen=True)
 class Recipe:
-    """People get an analysis of variance. The other units get a regression with clustered errors.
+    """The model of one outcome.
 
+    People get an analysis of variance. The other units get a regression with clustered errors.
     Phases are the unit when nobody meets every combination of the factors within people.
     """
 
     measure: Measure
     unit: Unit
-    between: list[Varied]
-    within: list[Varied]
-    by_card: list[Varied]
+    between: list[DesignFactor]
+    within: list[DesignFactor]
+    by_card: list[DesignFactor]
     covariates: list[Measure]
     periods: list[int]
     orders: dict[str, str]  # by group; empty unless the order within people is counterbalanced
@@ -69,12 +71,17 @@ class Recipe:
     one_is_chosen: bool  # from each list or pair, which fixes the share chosen in every group of people
 
     @property
-    def factors(self) -> list[Varied]:
+    def factors(self) -> list[DesignFactor]:
         return [*self.between, *self.within, *self.by_card]
 
     @property
     def factor_names(self) -> list[str]:
         return [factor.name for factor in self.factors]
+
+    @property
+    def is_by_card(self) -> bool:
+        """Whether each card or trial is a row of the model."""
+        return self.unit in CARD_UNITS
 
     @property
     def is_logistic(self) -> bool:
@@ -85,21 +92,23 @@ class Recipe:
         """What is adjusted for although no plan names it."""
         if self.unit == "people":
             return [ORDER] if self.orders else []
-        return [*(["slot"] if self.unit != "phases" else []), *(["period"] if self.orders else [])]
+        slot = ["slot"] if self.is_by_card else []
+        return [*slot, "period"] if self.orders else slot
 
 
-def factors_of(protocol: Protocol) -> list[Varied]:
+def factors_of(protocol: Protocol) -> list[DesignFactor]:
     conditions = conditions_of(protocol)
     control = protocol.condition(conditions[0]).levels if conditions else {}
     found = []
     for factor in protocol.factors:
         levels = sorted(factor.levels, key=lambda level: level.name != control.get(factor.name))
-        found.append(Varied(factor.name, factor.varies, {level.name: level.label or level.name for level in levels}))
+        found.append(
+            DesignFactor(factor.name, factor.varies, {level.name: level.label or level.name for level in levels})
+        )
     if len(conditions) > 1 and not any(factor.is_of_people for factor in found):
         labels = {name: protocol.condition(name).label or name for name in conditions}
-        found.insert(
-            0, Varied(CONDITION, "within" if met_several(protocol, len(protocol.phases)) else "between", labels)
-        )
+        is_within = met_several(protocol, len(protocol.phases))
+        found.insert(0, DesignFactor(CONDITION, "within" if is_within else "between", labels))
     return [*found, *_stimulus_columns(protocol, [factor.name for factor in found])]
 
 
@@ -115,7 +124,8 @@ def outcome_named(protocol: Protocol, name: str | None, factors: Sequence[str] =
     """The primary one, by default. For a factor that varies by card, opening more means being chosen more often."""
     name = name or protocol.analysis.primary
     of_people = [each.is_of_people for each in factors_of(protocol) if each.name in factors or not factors]
-    by_card = not all(of_people) and (bool(factors) or not any(of_people))
+    # A term is about cards if any of its factors is. With no term, the whole design must be.
+    by_card = not all(of_people) if factors else bool(of_people) and not any(of_people)
     is_primary = name == protocol.analysis.primary
     measure = primary_measure(protocol) if is_primary else measure_named(protocol, name)
     if (name == CHOSEN.name and measure is None) or (name in COUNTS_OF_CHOSEN and by_card):
@@ -139,7 +149,6 @@ def recipe_for(protocol: Protocol, measure: Measure) -> Recipe | None:
     if not periods:
         return None
     by_card = [each for each in factors if each.varies == "card" or (series and each.varies == "stimulus")]
-    unit: Unit = "trials" if series else "cards" if by_card and _is_of_cards(protocol, measure) else "people"
     met = {group.name: [levels_in(protocol, group.name, period) for period in periods] for group in protocol.groups}
     between, within = [], []
     for factor in (each for each in factors if each.is_of_people):
@@ -152,7 +161,12 @@ def recipe_for(protocol: Protocol, measure: Measure) -> Recipe | None:
         for group, sequence in met.items()
     }
     cells = prod(len(factor.levels) for factor in within)
-    if unit == "people" and any(len(set(sequence)) < cells for sequence in sequences.values()):
+    unit: Unit = "people"
+    if series:
+        unit = "trials"
+    elif by_card and _is_of_cards(protocol, measure):
+        unit = "cards"
+    elif any(len(set(sequence)) < cells for sequence in sequences.values()):
         unit = "phases"
     is_counterbalanced = len(set(sequences.values())) > 1
     chooses = bool(series) or all(phase.task == "choose" for phase in protocol.phases)
@@ -161,14 +175,15 @@ def recipe_for(protocol: Protocol, measure: Measure) -> Recipe | None:
         unit=unit,
         between=between,
         within=within,
-        by_card=by_card if unit in ("cards", "trials") else [],
+        by_card=by_card if unit in CARD_UNITS else [],
         covariates=pretests(protocol, protocol.analysis.covariates),
         periods=periods,
         orders={group: ", ".join(sequence) for group, sequence in sequences.items()} if is_counterbalanced else {},
-        log=measure.loggable and protocol.analysis.log_scale,
+        log=measure.is_logged(protocol),
         one_is_chosen=measure == CHOSEN and chooses,
     )
-    return recipe if (recipe.by_card if measure == CHOSEN else recipe.factors) else None
+    bearing_on_it = recipe.by_card if measure == CHOSEN else recipe.factors
+    return recipe if bearing_on_it else None
 
 
 def stimulus_levels(series: Sequence[TrialSeries], column: str) -> Mapping[str, str]:
@@ -182,10 +197,10 @@ def _is_of_cards(protocol: Protocol, measure: Measure) -> bool:
     return measure == CHOSEN or measure.name in OF_EACH_CARD or isinstance(measure, OfGaze)
 
 
-def _stimulus_columns(protocol: Protocol, taken: Sequence[str]) -> Iterator[Varied]:
+def _stimulus_columns(protocol: Protocol, taken: Sequence[str]) -> Iterator[DesignFactor]:
     """A column of a trial series' table is a factor once a hypothesis names it."""
     named = (field_name(part) for hypothesis in protocol.analysis.hypotheses for part in hypothesis.parts)
     for column in dict.fromkeys(name for name in named if name not in map(field_name, taken)):
         levels = {level: level for level in stimulus_levels(protocol.steps_of(TrialSeries), column).values() if level}
         if 1 < len(levels) <= MOST_LEVELS:
-            yield Varied(column, "stimulus", levels)
+            yield DesignFactor(column, "stimulus", levels)

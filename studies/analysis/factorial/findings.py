@@ -9,21 +9,21 @@ from studies.analysis.data import StudyData
 from studies.analysis.estimates import Estimate, t_estimate
 from studies.analysis.factorial.card_table import card_table
 from studies.analysis.factorial.cards import CardModel
-from studies.analysis.factorial.design import Recipe, Unit, Varied, factors_of
+from studies.analysis.factorial.design import DesignFactor, Recipe, Unit, factors_of
 from studies.analysis.factorial.finishing import finishing_of
 from studies.analysis.factorial.fitting import fit, mediate
 from studies.analysis.factorial.indirect import Mediation
 from studies.analysis.factorial.model import Cell, Difference, Mean, Model, TermTest, TooLarge
-from studies.analysis.factorial.predictors import Number, Term
+from studies.analysis.factorial.predictors import Continuous, Term
 from studies.analysis.factorial.questions import (
     Question,
     Unanswerable,
-    decides,
     factor_terms,
     further_recipes,
     hypotheses_of,
     mediated_questions,
     moderators_of,
+    needs_model,
     planned_recipes,
     question_of,
 )
@@ -103,7 +103,7 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Findings:
-    factors: dict[str, Varied]
+    factors: dict[str, DesignFactor]
     answers: list[Answer]
     planned: list[Analysis]
     further: list[Analysis]  # outcomes that the plan does not name; tests only
@@ -113,7 +113,7 @@ class Findings:
 
 def findings_of(data: StudyData, outcomes: pd.DataFrame) -> Findings | None:
     """None for a design in which comparing each condition with the control says it all."""
-    if not decides(data.protocol):
+    if not needs_model(data.protocol):
         return None
     return findings_in(data.protocol, outcomes, card_table(data, outcomes))
 
@@ -154,7 +154,7 @@ class Analyst:
         return Answer(hypothesis.text, self.effect(question.recipe, factors, question.moderator))
 
     def effect(self, recipe: Recipe, factors: Term, moderator: Measure | None = None) -> Effect:
-        parts = (*factors, *([moderator.column] if moderator else []))
+        parts = (*factors, moderator.column) if moderator else factors
         blank = Effect(
             outcome=_variable(recipe.measure, recipe.log),
             logistic=recipe.is_logistic,
@@ -217,10 +217,10 @@ class Analyst:
 
 
 def _gap(model: Model, test: TermTest, parts: Term) -> Estimate | None:
-    gap, by = test.contrast if len(parts) == 2 else None, model.predictors[parts[-1]]
-    if not gap or gap.estimate is None or not gap.se or not gap.df:
+    gap, by = test.contrast, model.predictors[parts[-1]]
+    if len(parts) != 2 or not gap or gap.estimate is None or not gap.se or not gap.df:
         return None
-    return t_estimate(gap.n, gap.estimate * by.sd, gap.se * by.sd, gap.df) if isinstance(by, Number) else gap
+    return t_estimate(gap.n, gap.estimate * by.sd, gap.se * by.sd, gap.df) if isinstance(by, Continuous) else gap
 
 
 def _variable(measure: Measure, log: bool = False) -> Variable:
@@ -229,7 +229,7 @@ def _variable(measure: Measure, log: bool = False) -> Variable:
 
 
 def _every_cell(recipe: Recipe, model: Model) -> list[Cell]:
-    """The design's own, among them those whose levels nobody has reached."""
+    """Every cell of the design, including those that nobody has reached."""
     names, known = recipe.factor_names, {tuple(cell.levels.values()): cell for cell in model.cells}
     counted_by = len(recipe.between) if recipe.unit == "people" else len(names)
     cells = []

@@ -8,7 +8,7 @@ import pandas as pd
 from studies.analysis.estimates import ALPHA
 from studies.analysis.factorial.card_table import row_numbers
 from studies.analysis.factorial.cards import card_model
-from studies.analysis.factorial.design import ORDER, Recipe, Varied
+from studies.analysis.factorial.design import ORDER, DesignFactor, Recipe
 from studies.analysis.factorial.indirect import Mediation, mediation
 from studies.analysis.factorial.model import Model
 from studies.analysis.factorial.variables import option_labels
@@ -17,10 +17,11 @@ from studies.analysis.measures import Measure
 
 
 def fit(recipe: Recipe, outcomes: pd.DataFrame, cards: pd.DataFrame, moderator: Measure | None = None) -> Model:
-    covariates, moderators = [each for each in recipe.covariates if each != moderator], [moderator] if moderator else []
+    covariates = [each for each in recipe.covariates if each != moderator]
+    moderators = [moderator] if moderator else []
     rows = _phases(recipe, outcomes, [*covariates, *moderators])
     outcome = recipe.measure.column
-    if recipe.unit in ("cards", "trials"):
+    if recipe.is_by_card:
         rows = _with_cards(recipe, rows, cards)
     else:
         rows[outcome] = outcomes[outcome]
@@ -28,7 +29,7 @@ def fit(recipe: Recipe, outcomes: pd.DataFrame, cards: pd.DataFrame, moderator: 
         rows[outcome] = np.log1p(rows[outcome])
     adjusted_for, moderated_by = [each.column for each in covariates], [each.column for each in moderators]
     if recipe.unit == "people":
-        between, within = ([factor.name for factor in factors] for factors in (recipe.between, recipe.within))
+        between, within = [factor.name for factor in recipe.between], [factor.name for factor in recipe.within]
         order = ORDER if recipe.orders else None
         return anova(rows, outcome, between, within, adjusted_for, "participant", moderators=moderated_by, order=order)
     return card_model(
@@ -44,7 +45,7 @@ def fit(recipe: Recipe, outcomes: pd.DataFrame, cards: pd.DataFrame, moderator: 
     )
 
 
-def mediate(recipe: Recipe, outcomes: pd.DataFrame, factor: Varied, mediator: Measure) -> dict[str, Mediation]:
+def mediate(recipe: Recipe, outcomes: pd.DataFrame, factor: DesignFactor, mediator: Measure) -> dict[str, Mediation]:
     """Each level against the control, on people's means, adjusted for the other factors between people.
 
     Together the intervals hold at 95%.
@@ -52,7 +53,8 @@ def mediate(recipe: Recipe, outcomes: pd.DataFrame, factor: Varied, mediator: Me
     traits = [*(each.name for each in recipe.between), *(each.column for each in recipe.covariates)]
     # In order of arrival, so that a public release's fresh codes draw the same resamples.
     people = _phases(recipe, outcomes, recipe.covariates).groupby("participant", sort=False)[traits].first()
-    outcome, (control, *others) = recipe.measure.column, factor.levels
+    outcome = recipe.measure.column
+    control, *others = factor.levels
     values = outcomes[["participant", outcome, mediator.column]]
     if recipe.log:
         values[outcome] = np.log1p(values[outcome])

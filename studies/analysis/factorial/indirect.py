@@ -10,17 +10,18 @@ import pandas as pd
 from studies.analysis.estimates import ALPHA, NO_VARIANCE, TOO_FEW, Estimate, is_flat, t_estimate
 from studies.analysis.factorial.model import CONFOUNDED, refuse_oversized
 from studies.analysis.factorial.predictors import (
-    Layout,
+    Formula,
     as_factor,
     as_names,
     as_numbers,
+    column_products,
     columns_of,
     is_number,
     model_terms,
     read_predictors,
     row_space,
 )
-from studies.analysis.matrices import Numbers
+from studies.analysis.matrices import Numbers, partialled_out
 
 DRAWS = 5_000
 PICKS_AT_ONCE = 500_000
@@ -71,14 +72,17 @@ def mediation(
         raise ValueError("a bootstrap interval needs at least 100 draws")
     covariates = as_names(covariates)
     rows = columns_of(frame, [treatment, mediator, outcome, *covariates]).dropna()
-    x, m, y, n = _dose(rows[treatment]), as_numbers(rows[mediator]), as_numbers(rows[outcome]), len(rows)
+    n = len(rows)
+    x, m, y = _treatment(rows[treatment]), as_numbers(rows[mediator]), as_numbers(rows[outcome])
     predictors, values = read_predictors(rows, (), covariates)
-    layout = Layout(predictors, model_terms((), covariates, ()))
-    refuse_oversized(layout)
-    controls = layout.matrix(values, n)
+    formula = Formula(predictors, model_terms((), covariates, ()))
+    refuse_oversized(formula)
+    controls = formula.matrix(values, n)
     controls = controls @ row_space(controls)
-    a, total = _slope(m, x, controls), _slope(y, x, controls)
-    b, direct = _slope(y, m, np.column_stack([controls, x])), _slope(y, x, np.column_stack([controls, m]))
+    a = _slope(m, x, controls)
+    b = _slope(y, m, np.column_stack([controls, x]))
+    direct = _slope(y, x, np.column_stack([controls, m]))
+    total = _slope(y, x, controls)
     if a.estimate is None or b.estimate is None or b.se is None:
         return Mediation(n, a, b, direct, total, Estimate(n, reason=a.reason or b.reason))
 
@@ -90,7 +94,7 @@ def mediation(
     return Mediation(n, a, b, direct, total, indirect)
 
 
-def _dose(column: pd.Series) -> Numbers:
+def _treatment(column: pd.Series) -> Numbers:
     if is_number(column):
         return as_numbers(column)
     factor, codes = as_factor(column)
@@ -100,40 +104,51 @@ def _dose(column: pd.Series) -> Numbers:
 
 
 def _slope(y: Numbers, x: Numbers, controls: Numbers) -> Estimate:
-    """The coefficient of x, from what the controls leave of each."""
+    """The coefficient of x in a regression of y on x and the controls."""
     if len(y) < 2:
         return Estimate(len(y), reason=TOO_FEW)
     both = np.column_stack([x, y])
     fit, _, rank, _ = np.linalg.lstsq(controls, both)
-    own_x, own_y = (both - controls @ fit).T
-    if is_flat(float(own_x.std()), x):
+    x_residuals, y_residuals = (both - controls @ fit).T
+    if is_flat(float(x_residuals.std()), x):
         return Estimate(len(y), reason=CONFOUNDED)
-    slope, df = float(own_x @ own_y / (own_x @ own_x)), len(y) - int(rank) - 1
+    slope, df = float(x_residuals @ y_residuals / (x_residuals @ x_residuals)), len(y) - int(rank) - 1
     if df < 1:
         return Estimate(len(y), slope, reason=TOO_FEW)
-    sd = float(np.linalg.norm(own_y - slope * own_x)) / math.sqrt(df)
+    sd = float(np.linalg.norm(y_residuals - slope * x_residuals)) / math.sqrt(df)
     if is_flat(sd, y):
         return Estimate(len(y), round(slope, 10), reason=NO_VARIANCE)
-    return t_estimate(len(y), slope, sd / float(np.linalg.norm(own_x)), df)
+    return t_estimate(len(y), slope, sd / float(np.linalg.norm(x_residuals)), df)
 
 
 def _resampled_products(xmy: Numbers, controls: Numbers, draws: int, rng: np.random.Generator) -> Numbers:
-    """A resample is a count for each person, so all their cross-products come from one matrix product."""
-    n, spread = len(xmy), xmy.std(axis=0)
-    columns = np.column_stack([(xmy - xmy.mean(axis=0)) / spread, controls])
-    width = columns.shape[1]
-    own_products = (columns[:, :, None] * columns[:, None, :]).reshape(n, width**2)
+    """a × b in each resample where both paths can be estimated."""
+    sds = xmy.std(axis=0)
+    standardised = (xmy - xmy.mean(axis=0)) / sds
+    moments = _resampled_moments(np.column_stack([standardised, controls]), draws, rng)
+    partial = partialled_out(moments, kept=slice(3), controls=slice(3, None))
+    x, m, y = range(3)
+    xx, xm, xy = partial[:, x, x], partial[:, x, m], partial[:, x, y]
+    mm, my = partial[:, m, m], partial[:, m, y]
+    determinant = xx * mm - xm**2
+    usable = determinant > 1e-10
+    a = xm[usable] / xx[usable]
+    b = (xx * my - xm * xy)[usable] / determinant[usable]
+    return np.asarray(a * b * sds[y] / sds[x])
+
+
+def _resampled_moments(columns: Numbers, draws: int, rng: np.random.Generator) -> Numbers:
+    """The columns' mean cross-products in each resample.
+
+    A resample is held as how often it picked each person, so a batch of them takes one matrix product.
+    """
+    n, width = columns.shape
+    own_products = column_products(columns, columns)
     batch, batches = max(PICKS_AT_ONCE // n, 1), []
     for done in range(0, draws, batch):
         size = min(batch, draws - done)
-        picks = rng.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
+        offsets = n * np.arange(size)[:, None]  # so that one bincount keeps the resamples apart
+        picks = rng.integers(n, size=(size, n)) + offsets
         counts = np.bincount(picks.ravel(), minlength=size * n).reshape(size, n)
         batches.append(counts.astype(float) @ own_products / n)
-    moments = np.concatenate(batches).reshape(draws, width, width)
-    across = moments[:, :3, 3:]
-    partial = moments[:, :3, :3] - across @ np.linalg.pinv(moments[:, 3:, 3:], 1e-10, hermitian=True) @ across.mT
-    xx, xm, xy, mm, my = partial[:, 0, 0], partial[:, 0, 1], partial[:, 0, 2], partial[:, 1, 1], partial[:, 1, 2]
-    determinant = xx * mm - xm**2
-    usable = determinant > 1e-10
-    a, b = xm[usable] / xx[usable], (xx * my - xm * xy)[usable] / determinant[usable]
-    return np.asarray(a * b * spread[2] / spread[0])
+    return np.concatenate(batches).reshape(draws, width, width)

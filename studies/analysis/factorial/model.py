@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 from studies.analysis.estimates import ALPHA, Estimate, with_holm
-from studies.analysis.factorial.predictors import Codes, Factor, Layout, Number, Point, Term
+from studies.analysis.factorial.predictors import Categorical, Codes, Continuous, Formula, Point, Term
 from studies.analysis.matrices import Numbers
 
 SMALL_CELL = 10  # participants
@@ -72,7 +73,9 @@ class Cell:
     def mark(self) -> str:
         if not self.participants:
             return "empty"
-        return "separated" if self.separated else "small" if self.participants < SMALL_CELL else ""
+        if self.separated:
+            return "separated"
+        return "small" if self.participants < SMALL_CELL else ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class Difference:
 
 
 class Model(ABC):
-    predictors: Mapping[str, Factor | Number]
+    predictors: Mapping[str, Categorical | Continuous]
     cells: list[Cell]
     n: int
     participants: list[Any]  # those n who are in the analysis
@@ -117,7 +120,7 @@ class Model(ABC):
 
     def levels(self, factor: str) -> tuple[str, ...]:
         found = self.predictors.get(factor)
-        if not isinstance(found, Factor):
+        if not isinstance(found, Categorical):
             raise ValueError(f"“{factor}” is not a factor of this model")
         return found.levels
 
@@ -126,7 +129,7 @@ class Model(ABC):
         axes: list[Sequence[str | float]] = []
         for name in names:
             found = self.predictors.get(name)
-            axes.append(_spread(found) if isinstance(found, Number) else self.levels(name))
+            axes.append(_spread(found) if isinstance(found, Continuous) else self.levels(name))
         return [dict(zip(names, values, strict=True)) for values in product(*axes)]
 
     def means(self, *names: str) -> list[Mean]:
@@ -150,18 +153,19 @@ class Model(ABC):
 
     def against_first(self, names: Sequence[str]) -> Estimate | None:
         """The other levels' mean less the first level, a difference of such differences, or its slope in a number."""
-        sides: list[list[tuple[str | float, float]]] = []
+        axes: list[dict[str | float, float]] = []  # for each predictor, the contrast's weight at each of its points
         for part in (self.predictors[name] for name in names):
-            if isinstance(part, Number):
-                sides.append([(part.mean, -1), (part.mean + 1, 1)])
+            if isinstance(part, Continuous):
+                axes.append({part.mean: -1, part.mean + 1: 1})
             elif part.width:
-                sides.append([(level, 1 / part.width if place else -1) for place, level in enumerate(part.levels)])
+                first, *others = part.levels
+                axes.append({first: -1, **dict.fromkeys(others, 1 / len(others))})
             else:
                 return None
         weights = np.zeros_like(self._row({}))
-        for corner in product(*sides):
-            point = {name: at for name, (at, _) in zip(names, corner, strict=True)}
-            weights += math.prod(weight for _, weight in corner) * self._row(point)
+        for corner in product(*axes):
+            weight = math.prod(axis[at] for axis, at in zip(axes, corner, strict=True))
+            weights += weight * self._row(dict(zip(names, corner, strict=True)))
         return self._estimate(weights) if weights.any() else None
 
     def _single_contrast(self, term: Term) -> Estimate | None:
@@ -169,15 +173,17 @@ class Model(ABC):
 
     def _as_outcome(self, linear: Estimate) -> Estimate:
         """A mean has an interval, but no test against 0. A logit becomes a probability."""
-        mean = Estimate(linear.n, linear.estimate, linear.se, linear.low, linear.high, df=linear.df)
+        mean = replace(linear, t=None, p=None)
         if not self.logistic or mean.estimate is None:
-            return replace(mean, reason=linear.reason)
-        low, share, high = (None if x is None else _probability(x) for x in (mean.low, mean.estimate, mean.high))
-        se = mean.se * share * (1 - share) if mean.se and share else None
-        return replace(mean, estimate=share, se=se, low=low, high=high, reason=linear.reason)
+            return mean
+        low, share, high = (
+            None if x is None else float(special.expit(x)) for x in (mean.low, mean.estimate, mean.high)
+        )
+        se = mean.se * share * (1 - share) if mean.se and share else None  # by the delta method
+        return replace(mean, estimate=share, se=se, low=low, high=high)
 
 
-def cell_numbers(factors: Sequence[Factor], codes: Mapping[str, NDArray[np.generic]], rows: int) -> Codes:
+def cell_numbers(factors: Sequence[Categorical], codes: Mapping[str, NDArray[np.generic]], rows: int) -> Codes:
     """Each row's place among the `cell_levels`."""
     numbers = np.zeros(rows, dtype=np.intp)
     for factor in factors:
@@ -185,23 +191,19 @@ def cell_numbers(factors: Sequence[Factor], codes: Mapping[str, NDArray[np.gener
     return numbers
 
 
-def cell_levels(factors: Sequence[Factor]) -> list[dict[str, str]]:
+def cell_levels(factors: Sequence[Categorical]) -> list[dict[str, str]]:
     names = [factor.name for factor in factors]
     return [dict(zip(names, levels, strict=True)) for levels in product(*(factor.levels for factor in factors))]
 
 
-def refuse_oversized(layout: Layout) -> None:
-    if layout.width > MOST_COLUMNS:
-        widest = max(layout.predictors.values(), key=lambda predictor: predictor.width)
+def refuse_oversized(formula: Formula) -> None:
+    if formula.width > MOST_COLUMNS:
+        widest = max(formula.predictors.values(), key=lambda predictor: predictor.width)
         raise TooLarge(
-            f"the model would have {layout.width:,} columns, and the limit is {MOST_COLUMNS}; "
+            f"the model would have {formula.width:,} columns, and the limit is {MOST_COLUMNS}; "
             f"“{widest.name}” has {widest.width + 1:,} levels"
         )
 
 
-def _spread(number: Number) -> list[float]:
+def _spread(number: Continuous) -> list[float]:
     return list(dict.fromkeys(number.mean + number.sd * step for step in (-1, 0, 1)))
-
-
-def _probability(logit: float) -> float:
-    return (1 + math.tanh(logit / 2)) / 2

@@ -20,7 +20,7 @@ Point = Mapping[str, str | float]
 
 
 @dataclass(frozen=True)
-class Factor:
+class Categorical:
     name: str
     levels: tuple[str, ...]
 
@@ -45,7 +45,7 @@ class Factor:
 
 
 @dataclass(frozen=True)
-class Number:
+class Continuous:
     name: str
     mean: float
     sd: float
@@ -61,10 +61,10 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Formula:
     """A model's terms, and the columns that each has. The intercept is the empty term."""
 
-    predictors: Mapping[str, Factor | Number]
+    predictors: Mapping[str, Categorical | Continuous]
     terms: Sequence[Term]
 
     def matrix(self, values: Mapping[str, NDArray[np.generic]], rows: int) -> Numbers:
@@ -94,10 +94,14 @@ class Layout:
         for term in self.terms:
             block = np.ones((rows, 1))
             for name in term:
-                width = block.shape[1] * coded[name].shape[1]
-                block = (block[:, :, None] * coded[name][:, None, :]).reshape(rows, width)
+                block = column_products(block, coded[name])
             blocks.append(block)
         return np.hstack(blocks)
+
+
+def column_products(left: Numbers, right: Numbers) -> Numbers:
+    """Every column of the one times every column of the other, as in an interaction."""
+    return (left[:, :, None] * right[:, None, :]).reshape(len(left), left.shape[1] * right.shape[1])
 
 
 def crossed(names: Sequence[str]) -> list[Term]:
@@ -147,17 +151,17 @@ def as_numbers(column: pd.Series) -> Numbers:
         raise ValueError(f"the column “{column.name}” must hold numbers") from None
 
 
-def as_factor(column: pd.Series) -> tuple[Factor, Codes]:
+def as_factor(column: pd.Series) -> tuple[Categorical, Codes]:
     """The levels that occur: in a categorical's own order, or else sorted."""
     codes, levels = pd.factorize(column, sort=True)
-    return Factor(str(column.name), tuple(map(str, levels))), codes
+    return Categorical(str(column.name), tuple(map(str, levels))), codes
 
 
 def read_predictors(
     rows: pd.DataFrame, factors: Sequence[str], others: Sequence[str]
-) -> tuple[dict[str, Factor | Number], dict[str, NDArray[np.generic]]]:
+) -> tuple[dict[str, Categorical | Continuous], dict[str, NDArray[np.generic]]]:
     """Each predictor, and its codes or values. Of the others, those that do not hold numbers are factors too."""
-    predictors: dict[str, Factor | Number] = {}
+    predictors: dict[str, Categorical | Continuous] = {}
     values: dict[str, NDArray[np.generic]] = {}
     for name in [*factors, *others]:
         if name in factors or not is_number(rows[name]):
@@ -166,14 +170,18 @@ def read_predictors(
             values[name] = numbers = as_numbers(rows[name])
             varies = len(numbers) > 1 and numbers.min() < numbers.max()
             mean = float(numbers.mean()) if len(numbers) else 0
-            predictors[name] = Number(name, mean, float(numbers.std(ddof=1)) if varies else 0)
+            predictors[name] = Continuous(name, mean, float(numbers.std(ddof=1)) if varies else 0)
     return predictors, values
+
+
+def categoricals(formula: Formula, names: Iterable[str]) -> list[Categorical]:
+    return [found for name in names if isinstance(found := formula.predictors[name], Categorical)]
 
 
 def row_space(design: Numbers) -> Numbers:
     """An orthonormal basis, in columns, of the combinations of coefficients that the data can identify."""
-    sizes, directions = np.linalg.eigh(design.T @ design)
-    return np.asarray(directions[:, sizes > 1e-11 * max(sizes.max(initial=0), 1)])
+    eigenvalues, eigenvectors = np.linalg.eigh(design.T @ design)
+    return np.asarray(eigenvectors[:, eigenvalues > 1e-11 * max(eigenvalues.max(initial=0), 1)])
 
 
 def is_estimable(weights: Numbers, basis: Numbers) -> bool:

@@ -7,19 +7,18 @@ from itertools import combinations
 from studies.analysis.factorial.design import (
     CHOSEN,
     CONDITION,
+    DesignFactor,
     Recipe,
-    Varied,
     factors_of,
     outcome_named,
     recipe_for,
 )
 from studies.analysis.factorial.variables import pretest_named, pretests
 from studies.analysis.measures import Measure, measure_named, secondary_measures
+from studies.analysis.measures.styles import RATING_TASKS as RATING_TASKS
 from studies.protocol import Protocol
 from studies.protocol.fields import field_name
 from studies.protocol.plan import Hypothesis
-
-RATING_TASKS = ("promotion", "style-rating")
 
 
 class Unanswerable(ValueError):
@@ -31,7 +30,7 @@ class Question:
     """A main effect, an interaction, a moderated effect or a mediated one."""
 
     recipe: Recipe
-    factors: list[Varied]
+    factors: list[DesignFactor]
     moderator: Measure | None = None
     mediator: Measure | None = None
 
@@ -39,6 +38,12 @@ class Question:
     def term(self) -> str:
         third = self.moderator or self.mediator
         return ":".join([*(factor.name for factor in self.factors), *([third.name] if third else [])])
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        """The term, as the model names it."""
+        factors = tuple(factor.name for factor in self.factors)
+        return (*factors, self.moderator.column) if self.moderator else factors
 
     @property
     def phrase(self) -> str:
@@ -123,21 +128,21 @@ def questions_on_offer(protocol: Protocol) -> list[Question]:
     return list({(each.term, each.recipe.measure.name): each for each in questions}.values())
 
 
-def decides(protocol: Protocol) -> bool:
+def needs_model(protocol: Protocol) -> bool:
     """Whether the design calls for more than comparing each condition with the control."""
     plan, factors = protocol.analysis, factors_of(protocol)
     if plan.outcome in RATING_TASKS or not (questions := planned_questions(protocol)):
         return False
     if plan.covariates or plan.moderators or plan.mediators or len(factors) > 1 or not protocol.phases:
         return True
-    if any(each.moderator or each.recipe.unit in ("cards", "trials") for each in questions):
+    if any(each.moderator or each.recipe.is_by_card for each in questions):
         return True
     # A count or a time is decided by its ratio of means, however many levels its one factor has.
     return factors[0].name != CONDITION and len(factors[0].levels) > 2 and not questions[0].recipe.measure.loggable
 
 
 def headline_question(protocol: Protocol) -> Question | None:
-    return planned_questions(protocol)[0] if decides(protocol) else None
+    return planned_questions(protocol)[0] if needs_model(protocol) else None
 
 
 def planned_recipes(protocol: Protocol) -> list[Recipe]:
@@ -158,11 +163,11 @@ def further_recipes(protocol: Protocol) -> list[Recipe]:
 def card_recipes(protocol: Protocol) -> list[Recipe]:
     """Of the outcomes that each card or trial has."""
     recipes = (*planned_recipes(protocol), *further_recipes(protocol))
-    return [recipe for recipe in recipes if recipe.unit in ("cards", "trials")]
+    return [recipe for recipe in recipes if recipe.is_by_card]
 
 
 def factor_terms(recipe: Recipe) -> list[tuple[str, ...]]:
-    """The main effects and interactions that the task leaves free."""
+    """The main effects and interactions. Where one card of each list is chosen, only those with a card factor."""
     names, of_cards = recipe.factor_names, {factor.name for factor in recipe.by_card}
     terms = [term for size in range(1, len(names) + 1) for term in combinations(names, size)]
     return [term for term in terms if not recipe.one_is_chosen or of_cards & set(term)]
@@ -182,3 +187,6 @@ def mediated_questions(protocol: Protocol, recipe: Recipe) -> list[Question]:
         if can_mediate(protocol, mediator, recipe.measure)
         for factor in recipe.between
     ]
+
+
+decides = needs_model

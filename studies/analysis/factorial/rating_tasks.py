@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from studies.analysis.factorial.design import Recipe, Varied, factors_of
+from studies.analysis.factorial.design import DesignFactor, Recipe, factors_of
 from studies.analysis.factorial.findings import Analyst, Findings
 from studies.analysis.factorial.finishing import finishing_of
 from studies.analysis.factorial.variables import pretests
@@ -48,7 +48,7 @@ def task_findings_of(protocol: Protocol, outcomes: pd.DataFrame) -> Findings | N
     rows[STYLE] = [each.style for each in of_styles for _ in outcomes.index]
     # A style that nobody could be shown would otherwise leave everybody with a missing cell.
     rated = set(rows.loc[rows[measure.column].notna(), STYLE])
-    styles = Varied(STYLE, "within", {each.style: each.style for each in of_styles if each.style in rated})
+    styles = DesignFactor(STYLE, "within", {each.style: each.style for each in of_styles if each.style in rated})
     recipe = Recipe(
         measure=measure,
         unit="people",

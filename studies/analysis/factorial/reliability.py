@@ -39,16 +39,19 @@ def omega(items: pd.DataFrame) -> float | None:
         )
         for start in (unexplained, unexplained / 2)
     ]
-    uniqueness, sds = min(fits, key=lambda fit: fit.fun).x, scores.std(axis=0)
-    common = float(_loadings(uniqueness, correlations) @ sds) ** 2
-    return common / (common + float(uniqueness @ sds**2))
+    uniqueness = min(fits, key=lambda fit: fit.fun).x
+    sds = scores.std(axis=0)
+    common_variance = float(_loadings(uniqueness, correlations) @ sds) ** 2
+    unique_variance = float(uniqueness @ sds**2)
+    return common_variance / (common_variance + unique_variance)
 
 
 def _loadings(uniqueness: Numbers, correlations: Numbers) -> Numbers:
-    """The best for these unique variances."""
+    """The likeliest loadings, given these unique variances."""
     scale = np.sqrt(uniqueness)
-    sizes, directions = np.linalg.eigh(correlations / np.outer(scale, scale))
-    return np.asarray(scale * directions[:, -1] * np.sqrt(max(sizes[-1] - 1, 0)))
+    eigenvalues, eigenvectors = np.linalg.eigh(correlations / np.outer(scale, scale))
+    largest, its_vector = eigenvalues[-1], eigenvectors[:, -1]
+    return np.asarray(scale * its_vector * np.sqrt(max(largest - 1, 0)))
 
 
 def _misfit(uniqueness: Numbers, correlations: Numbers) -> tuple[float, Numbers]:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from studies.analysis.measures import Measure, before_column, catalogue
 from studies.analysis.measures.asked import Asked, Occurrence
+from studies.analysis.measures.base import PERCENTAGE_POINTS
 from studies.protocol import Protocol
 from studies.protocol.questions import Item
 from studies.protocol.steps import Asking
-
-PERCENTAGE = "percentage points"
 
 
 def pretest_named(protocol: Protocol, name: str) -> Measure | None:
@@ -17,7 +16,7 @@ def pretest_named(protocol: Protocol, name: str) -> Measure | None:
 
 
 def pretests(protocol: Protocol, names: Sequence[str]) -> list[Measure]:
-    """Preflight refuses a name that is none."""
+    """A name that is no pretest's is passed over, since preflight refuses it."""
     found = (pretest_named(protocol, name) for name in names)
     return list({measure.column: measure for measure in found if measure}.values())
 
@@ -42,13 +41,16 @@ def answer_range(item: Item) -> tuple[float, float]:
     """A number with no limits is taken to run over 100."""
     if item.kind != "number":
         return item.ends
-    low = item.minimum if item.minimum is not None else min(0, (100 if item.maximum is None else item.maximum) - 100)
-    return low, low + 100 if item.maximum is None else item.maximum
+    if item.maximum is None:
+        low = item.minimum or 0
+        return low, low + 100
+    low = min(0, item.maximum - 100) if item.minimum is None else item.minimum
+    return low, item.maximum
 
 
 def answer_span(protocol: Protocol, measure: Measure) -> float | None:
     """From its lowest value to its highest, on the shortest of its questions. None for a count or a time."""
-    if measure.unit == PERCENTAGE:
+    if measure.unit == PERCENTAGE_POINTS:
         return 100
     if measure.name == "article-rating" and not isinstance(measure, Asked):
         return min((len(phase.labels) - 1 for phase in protocol.phases if phase.question), default=None)

@@ -19,12 +19,12 @@ from studies.analysis.factorial.model import (
     refuse_oversized,
 )
 from studies.analysis.factorial.predictors import (
-    Factor,
-    Layout,
+    Formula,
     Point,
     Term,
     as_names,
     as_numbers,
+    categoricals,
     columns_of,
     crossed,
     is_estimable,
@@ -73,22 +73,21 @@ def anova(
 
     measured = rows.dropna(subset=[outcome, *within])
     repeated, codes = read_predictors(measured, within, ())
-    occasions = Layout(repeated, crossed(within))
+    occasions = Formula(repeated, crossed(within))
     refuse_oversized(occasions)
-    cell = cell_numbers(_factors(occasions, within), codes, len(measured))
+    cell = cell_numbers(categoricals(occasions, within), codes, len(measured))
     cell_means = measured[outcome].groupby([measured.index, cell]).mean().unstack()
     cell_means = cell_means.reindex(index=people.dropna().index, columns=range(occasions.width)).dropna()
 
     predictors, values = read_predictors(people.loc[cell_means.index], groupings, others)
-    layout = Layout(predictors, model_terms(between, [*covariates, *as_names(order)], moderators))
-    refuse_oversized(layout)
-    sizes = np.bincount(cell_numbers(_factors(layout, between), values, len(cell_means)))
-    cells = [
-        Cell(levels, int(sizes[number]) if number < len(sizes) else 0)
-        for number, levels in enumerate(cell_levels(_factors(layout, between)))
-    ]
-    design = layout.matrix(values, len(cell_means))
-    model = Anova(layout, occasions, design, cell_means.to_numpy(float), cells)
+    formula = Formula(predictors, model_terms(between, [*covariates, *as_names(order)], moderators))
+    refuse_oversized(formula)
+    groups = categoricals(formula, between)
+    levels = cell_levels(groups)
+    sizes = np.bincount(cell_numbers(groups, values, len(cell_means)), minlength=len(levels))
+    cells = [Cell(each, int(size)) for each, size in zip(levels, sizes, strict=True)]
+    design = formula.matrix(values, len(cell_means))
+    model = Anova(formula, occasions, design, cell_means.to_numpy(float), cells)
     model.participants, model.left_out = names[cell_means.index].tolist(), len(people) - model.n
     return model
 
@@ -98,20 +97,21 @@ class Anova(Model):
 
     def __init__(
         self,
-        layout: Layout,
-        occasions: Layout,
+        formula: Formula,
+        occasions: Formula,
         design: Numbers,
         cell_means: Numbers,
         cells: list[Cell],
     ) -> None:
-        self.predictors = {**layout.predictors, **occasions.predictors}
+        self.predictors = {**formula.predictors, **occasions.predictors}
         self.cells, self.n = cells, len(design)
-        self._layout, self._occasions = layout, occasions
-        within = _factors(occasions, list(occasions.predictors))
+        self._formula, self._occasions = formula, occasions
+        within = categoricals(occasions, list(occasions.predictors))
         coding = np.array([occasions.row(levels) for levels in cell_levels(within)]).reshape(-1, occasions.width)
         scores = cell_means @ np.linalg.pinv(coding).T if len(coding) else cell_means
         self._basis = row_space(design)
         reduced = design @ self._basis
+        # (X′X)⁻¹: the coefficients' covariance, before it is scaled by the residual variance.
         self._unscaled = self._basis @ np.linalg.inv(reduced.T @ reduced) @ self._basis.T
         self._influence = self._unscaled @ design.T
         self._coefficients = self._influence @ scores
@@ -123,12 +123,14 @@ class Anova(Model):
 
     def _tests(self) -> Iterator[TermTest]:
         for within in self._occasions.terms:
-            for between in self._layout.terms:
+            for between in self._formula.terms:
                 if between or within:
                     yield self._test(between, within)
 
     def _test(self, between: Term, within: Term) -> TermTest:
-        parts, rows, columns = (*between, *within), self._layout.selector(between), self._occasions.selector(within).T
+        parts = (*between, *within)
+        # The hypothesis is that rows @ coefficients @ columns is 0.
+        rows, columns = self._formula.selector(between), self._occasions.selector(within).T
         if not self.n:
             return TermTest(parts, reason=TOO_FEW)
         if not rows.size or not columns.size:
@@ -139,8 +141,9 @@ class Anova(Model):
             return TermTest(parts, reason=CONFOUNDED)
         effect, residuals = rows @ self._coefficients @ columns, self._residuals @ columns
         error = residuals.T @ residuals
-        effect_squares = float(np.trace(effect.T @ np.linalg.solve(rows @ self._unscaled @ rows.T, effect)))
-        error_squares, contrasts = float(np.trace(error)), columns.shape[1]
+        hypothesis = effect.T @ np.linalg.solve(rows @ self._unscaled @ rows.T, effect)
+        effect_squares, error_squares = float(np.trace(hypothesis)), float(np.trace(error))
+        contrasts = columns.shape[1]
         df1, df2 = len(rows) * contrasts, self._df * contrasts
         if math.sqrt(error_squares / df2) <= self._noise_floor:
             return TermTest(parts, reason=NO_VARIANCE)
@@ -159,16 +162,18 @@ class Anova(Model):
         )
 
     def _robust_p(self, rows: Numbers, effect: Numbers, residuals: Numbers) -> float | None:
+        """A Wald test with the HC3 covariance."""
         if self._leverage.max() > 1 - 1e-8:  # someone is alone in their cell
             return None
-        shares = rows @ self._influence * residuals / (1 - self._leverage)
-        if np.linalg.matrix_rank(shares, tol=self._noise_floor / self.n) < len(rows):
+        contributions = rows @ self._influence * residuals / (1 - self._leverage)
+        if np.linalg.matrix_rank(contributions, tol=self._noise_floor / self.n) < len(rows):
             return None
-        f = effect @ np.linalg.solve(shares @ shares.T, effect) / len(rows)
+        covariance = contributions @ contributions.T
+        f = effect @ np.linalg.solve(covariance, effect) / len(rows)
         return float(stats.f.sf(f, len(rows), self._df))
 
     def _row(self, point: Point) -> Numbers:
-        return np.outer(self._layout.row(point), self._occasions.row(point))
+        return np.outer(self._formula.row(point), self._occasions.row(point))
 
     def _estimate(self, weights: Numbers) -> Estimate:
         if not self.n or not is_estimable(weights.T, self._basis):
@@ -177,14 +182,11 @@ class Anova(Model):
         if self._df < 1:
             return Estimate(self.n, estimate, reason=TOO_FEW)
         covariance = self._residuals.T @ self._residuals / self._df
-        se = math.sqrt(max(float((weights.T @ self._unscaled @ weights * covariance).sum()), 0))
+        variance = float((weights.T @ self._unscaled @ weights * covariance).sum())
+        se = math.sqrt(max(variance, 0))
         if se <= self._noise_floor * float(np.abs(weights).max()) / math.sqrt(self.n):
             return Estimate(self.n, round(estimate, 10), reason=NO_VARIANCE)
         return t_estimate(self.n, estimate, se, self._df)
-
-
-def _factors(layout: Layout, names: Sequence[str]) -> list[Factor]:
-    return [found for name in names if isinstance(found := layout.predictors[name], Factor)]
 
 
 def _one_row_each(traits: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from studies.analysis.measures.base import PHASE_KEY, Measure, Obstacle, Words
+from studies.analysis.measures.base import PERCENTAGE_POINTS, PHASE_KEY, Measure, Obstacle, Words
 from studies.analysis.timeline import BEFORE, period_of
 from studies.protocol import Protocol
 from studies.protocol.questions import Item
@@ -33,13 +33,14 @@ class Asked(Measure):
     askings: tuple[Occurrence, ...]
     options: tuple[str, ...] = ()  # of a single choice, whose value is the option's number
 
-    def answers(self, data: "StudyData") -> "pd.DataFrame":
+    def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
         import pandas as pd
 
-        return pd.concat(data.answers_to(*asking) for asking in self.askings)
+        return self.averaged(pd.concat(data.answers_to(*asking) for asking in self.askings), PHASE_KEY)
 
-    def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
-        return self.answers(data).groupby(PHASE_KEY)["number"].mean()
+    def averaged(self, answers: "pd.DataFrame", key: list[str]) -> "pd.Series[float]":
+        """From the answers to its questions, a value for each phase, card or trial, as `key` says."""
+        return answers.groupby(key)["number"].mean()
 
     def periods(self, protocol: Protocol) -> list[int]:
         return sorted({asking.period for asking in self.askings} - {BEFORE})
@@ -49,7 +50,7 @@ class Asked(Measure):
             return Obstacle("it is asked only before anything differs between people", "Ask it after each phase")
         if len(self.options) > 2:
             mend = f"Name the share who chose one option, as in {self.name}-1"
-            return Obstacle("its options are no amounts that could be averaged", mend)
+            return Obstacle("its options are not amounts that could be averaged", mend)
         return None
 
     @property
@@ -58,30 +59,28 @@ class Asked(Measure):
 
 
 class Scale(Asked):
-    def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
-        return self.answers(data).groupby(PHASE_KEY)["score"].mean()
+    def averaged(self, answers: "pd.DataFrame", key: list[str]) -> "pd.Series[float]":
+        return answers.groupby(key)["score"].mean()
 
 
 @dataclass(frozen=True, kw_only=True)
 class OptionChosen(Asked):
     option: int
 
-    def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
-        answers = self.answers(data)
+    def averaged(self, answers: "pd.DataFrame", key: list[str]) -> "pd.Series[float]":
         # Ticking nothing answers a multiple choice, but leaving out a single choice skips it.
         answers = answers[answers["number"].notna() | (answers["kind"] == "multiple")]
         chosen = answers.assign(chosen=answers["number"] == self.option)
-        occasions = chosen.groupby([*PHASE_KEY, "step", "occasion"])["chosen"].any()
-        return 100 * occasions.groupby(PHASE_KEY).mean()
+        one_asking = [*key, "step", "occasion"] if key == PHASE_KEY else key  # a card or trial asks only once
+        return 100 * chosen.groupby(one_asking)["chosen"].any().groupby(key).mean()
 
 
 @dataclass(frozen=True, kw_only=True)
 class OptionRank(Asked):
     option: int
 
-    def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
-        answers = self.answers(data)
-        return answers[answers["part"] == self.option].groupby(PHASE_KEY)["number"].mean()
+    def averaged(self, answers: "pd.DataFrame", key: list[str]) -> "pd.Series[float]":
+        return super().averaged(answers[answers["part"] == self.option], key)
 
 
 def asked_measures(protocol: Protocol) -> Iterator[Asked]:
@@ -160,7 +159,7 @@ def _option_chosen(item: Item, number: int, option: str, askings: tuple[Occurren
     return OptionChosen(
         name=f"{item.name}-{number}",
         label=f"Chose “{option}” in “{item.name}”",
-        unit="percentage points",
+        unit=PERCENTAGE_POINTS,
         definition=f"the percentage of answers to “{item.text}” that included “{option}”",
         words=Words(f"the share who chose “{option}”", f"The share who chose “{option}” was"),
         exported=False,

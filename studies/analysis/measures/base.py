@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from studies.analysis.data import StudyData
 
 PHASE_KEY = ["participant", "period"]
+PERCENTAGE_POINTS = "percentage points"
 
 
 class Words(NamedTuple):
@@ -58,10 +59,14 @@ class Measure:
     def obstacle(self, protocol: Protocol) -> Obstacle | None:
         return None
 
+    def is_logged(self, protocol: Protocol) -> bool:
+        """Whether it is analysed as log(1 + x)."""
+        return self.loggable and protocol.analysis.log_scale
+
     @property
     def unit_of_a_mean(self) -> str:
-        """`unit` is that of a difference."""
-        return "%" if self.unit == "percentage points" else self.unit
+        """A mean is in percent where a difference is in percentage points."""
+        return "%" if self.unit == PERCENTAGE_POINTS else self.unit
 
     @property
     def baseline(self) -> bool:

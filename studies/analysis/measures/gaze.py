@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from studies.analysis.contrasts import conditions_of
-from studies.analysis.measures.base import PHASE_KEY, Measure, Obstacle, Words
+from studies.analysis.measures.base import PERCENTAGE_POINTS, PHASE_KEY, Measure, Obstacle, Words
 from studies.analysis.measures.reading import OfReading
 from studies.protocol import Condition, Protocol
 from studies.protocol.steps import Reading
@@ -147,7 +147,7 @@ CLOCKS_CHECKED = ClocksChecked(
 FOUND = Found(
     name="explanation-found",
     label="Found the explanation",
-    unit="percentage points",
+    unit=PERCENTAGE_POINTS,
     definition="100 if a participant fixated any explanation in a phase and 0 if not, so that its mean is the "
     "percentage who found one",
     words=Words("finding the explanation", "The share who found the explanation was"),
@@ -156,7 +156,7 @@ FOUND = Found(
 LOST = Lost(
     name="gaze-lost",
     label="Gaze lost",
-    unit="percentage points",
+    unit=PERCENTAGE_POINTS,
     definition="the percentage of a participant’s time on the recorded lists of a phase in which the tracker had no "
     "position for their gaze",
     words=Words("gaze lost", "The share of gaze lost was"),

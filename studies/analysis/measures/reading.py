@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from studies.analysis.measures.base import PHASE_KEY, Measure, Obstacle, Words
+from studies.analysis.measures.base import PERCENTAGE_POINTS, PHASE_KEY, Measure, Obstacle, Words
 from studies.protocol import Protocol
 from studies.protocol.fields import MENTION, field_name
 from studies.protocol.steps import Reading
@@ -161,7 +161,7 @@ ARTICLES_OPENED = ArticlesOpened(
 CLICK_RATE = ClickRate(
     name="click-rate",
     label="Click rate",
-    unit="percentage points",
+    unit=PERCENTAGE_POINTS,
     definition="the percentage of the cards shown to a participant in a phase that they opened",
     words=Words("click rate", "The click rate was"),
     ratio=True,
@@ -209,7 +209,7 @@ def reading_measures(protocol: Protocol) -> list[Measure]:
     diversity = Diversity(
         name="diversity",
         label=f"Diversity of {plan.diversity_of}",
-        unit="percentage points",
+        unit=PERCENTAGE_POINTS,
         definition=f"the chance, in percent, that two articles which a participant opened or chose in a phase differ "
         f"in {plan.diversity_of} (Simpson’s index)",
         words=Words(f"the diversity of {plan.diversity_of}", f"The diversity of {plan.diversity_of} was"),
@@ -225,7 +225,7 @@ def _share_chosen(column: str, value: str) -> Measure:
     return ShareChosen(
         name="share-chosen",
         label=f"Share chosen {which}",
-        unit="percentage points",
+        unit=PERCENTAGE_POINTS,
         definition=f"the percentage of the articles that a participant opened or chose in a phase {which}",
         words=Words(f"the share chosen {which}", f"The share chosen {which} was"),
         article_column=column,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from studies.analysis.data import StudyData
 
+RATING_TASKS = {"promotion": "paired-rating", "style-rating": "style-rating"}  # the kind of step, by outcome
 WITHOUT_EXPLANATION = ("baseline", "title")  # the first that a task has is its baseline
 Quantity = Literal["gap", "rating", "cited"]
 DEFINITIONS: dict[Quantity, str] = {
@@ -40,7 +41,7 @@ class OfStyle(Measure):
 
 
 def baseline_of(styles: list[str]) -> str | None:
-    """None when there is nothing else to hold against it."""
+    """The style with no explanation, if the task has one and also has explanations to compare with it."""
     has_explanations = any(style not in WITHOUT_EXPLANATION for style in styles)
     return next((style for style in WITHOUT_EXPLANATION if style in styles and has_explanations), None)
 

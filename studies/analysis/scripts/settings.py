@@ -5,10 +5,10 @@ from typing import Any
 from studies.analysis.contrasts import conditions_of, contrasts_of
 from studies.analysis.factorial.design import ORDER, Recipe, factors_of
 from studies.analysis.factorial.questions import (
-    decides,
     factor_terms,
     mediated_questions,
     moderators_of,
+    needs_model,
     planned_questions,
     planned_recipes,
 )
@@ -30,7 +30,7 @@ Settings = dict[str, Any]
 
 
 def templates_and_settings(protocol: Protocol) -> tuple[list[str], Settings]:
-    if decides(protocol):
+    if needs_model(protocol):
         return ["factorial"], _factorial(protocol)
     outcome = protocol.analysis.outcome
     if outcome == "promotion" and (paired := protocol.steps_of(PairedRating)):

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from studies.analysis.factorial import writeup as factorial
 from studies.analysis.flow import UNFINISHED
+from studies.analysis.measures.styles import RATING_TASKS
 from studies.analysis.results import Exploration, MainResult, Results
-from studies.analysis.writeup import experiment, favourites, paired, people, precision
+from studies.analysis.writeup import experiment, favourites, paired, precision
 from studies.analysis.writeup.clocks import clock_caveat, with_clock_caveat
 from studies.analysis.writeup.document import Document, Figure, Headline, Section
+from studies.analysis.writeup.factorial import sections as factorial
+from studies.analysis.writeup.flow import flow_section
 from studies.analysis.writeup.headline import experiment_headline, sentences, with_pace, with_staying
 from studies.analysis.writeup.methods import methods
+from studies.analysis.writeup.surveys import survey_sections
 from studies.plurals import counted
 
 LABELS = {
@@ -31,8 +34,8 @@ def write_up(results: Results) -> Document:
     sections = [
         *findings,
         *_exploratory(results.exploratory),
-        *people.survey_sections(results),
-        people.flow_section(results),
+        *survey_sections(results),
+        flow_section(results),
     ]
     return Document(
         title=results.protocol.title,
@@ -121,5 +124,5 @@ def _findings(results: Results) -> list[Section]:
     reading += precision.sections(results)
     tasks = [*paired.paired_sections(results), *favourites.favourite_sections(results)]
     tasks += factorial.sections(results.task_by_factor) if results.task_by_factor else []
-    about_tasks = results.protocol.analysis.outcome in ("promotion", "style-rating")
+    about_tasks = results.protocol.analysis.outcome in RATING_TASKS
     return [*tasks, *reading] if about_tasks else [*reading, *tasks]

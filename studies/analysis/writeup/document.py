@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from studies.analysis.comparison import Lift
 from studies.analysis.estimates import Estimate
+from studies.analysis.factorial.model import TermTest
+from studies.analysis.staying import Staying
 from studies.plurals import counted
 from studies.protocol import Protocol
 
@@ -87,16 +89,20 @@ def lift_interval(lift: Lift) -> str:
 def p_value(p: float | None) -> str:
     if p is None:
         return NONE
-    # Rounding must not carry a p across the threshold.
-    return "< 0.001" if p < 0.001 else f"{min(p, 0.0499):.4f}" if 0.0495 <= p < 0.05 else f"{p:.3f}"
+    if p < 0.001:
+        return "< 0.001"
+    if 0.0495 <= p < 0.05:  # rounding must not carry it across the threshold
+        return f"{min(p, 0.0499):.4f}"
+    return f"{p:.3f}"
 
 
 def p_phrase(p: float | None) -> str:
     return f"p {p_value(p)}" if p is not None and p < 0.001 else f"p = {p_value(p)}"
 
 
-def freedom(df: float | None) -> str:
-    return NONE if df is None else f"{df:.1f}".removesuffix(".0")
+def freedom(df: float | None, places: int = 1) -> str:
+    """Whole degrees of freedom have no decimals."""
+    return NONE if df is None else f"{df:.{places}f}".removesuffix("." + "0" * places)
 
 
 def t_cell(estimate: Estimate) -> str:
@@ -107,10 +113,16 @@ def t_phrase(estimate: Estimate) -> str:
     return f"t({freedom(estimate.df)}) = {decimal(estimate.t)}, {p_phrase(estimate.p)}"
 
 
-def reasons(estimates: Sequence[Estimate]) -> str:
+def reasons(tests: Sequence[Estimate | TermTest]) -> str:
     """Why a table has dashes."""
-    given = dict.fromkeys(estimate.reason for estimate in estimates if estimate.reason)
+    given = dict.fromkeys(test.reason for test in tests if test.reason)
     return f" Where a test is missing: {' '.join(given)}" if given else ""
+
+
+def staying_cells(staying: Staying) -> list[str]:
+    """How many were there, how many left, the share who stayed, and its p."""
+    share = percent(1 - staying.left / staying.phases) if staying.phases else NONE
+    return [f"{staying.phases:,}", f"{staying.left:,}", share, p_value(staying.p)]
 
 
 def listed(words: Sequence[str]) -> str:

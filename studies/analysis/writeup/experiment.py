@@ -8,7 +8,6 @@ from studies.analysis.comparison import Comparison
 from studies.analysis.outcomes import Checks, Outcome
 from studies.analysis.results import Results
 from studies.analysis.writeup.document import (
-    NONE,
     ResultTable,
     Section,
     decimal,
@@ -16,9 +15,9 @@ from studies.analysis.writeup.document import (
     label_of,
     p_phrase,
     p_value,
-    percent,
     quoted,
     reasons,
+    staying_cells,
     t_cell,
 )
 from studies.analysis.writeup.headline import ORDERS, TRADE_OFF, sentences, size_of, span_of
@@ -127,16 +126,7 @@ def _checks(protocol: Protocol, outcome: Outcome, checks: Checks) -> Section:
 def staying_sections(results: Results) -> Iterator[Section]:
     if len(results.staying) < 2:
         return
-    rows = [
-        [
-            label_of(results.protocol, each.condition),
-            f"{each.phases:,}",
-            f"{each.left:,}",
-            percent(1 - each.left / each.phases) if each.phases else NONE,
-            p_value(each.p),
-        ]
-        for each in results.staying
-    ]
+    rows = [[label_of(results.protocol, each.condition), *staying_cells(each)] for each in results.staying]
     paragraph = (
         "Someone left under the condition of the last phase that they were shown, unless that was the final phase and "
         "they came to its end and answered any questionnaire on it."

@@ -34,7 +34,7 @@ LEAVERS = (
     "Those who left are missing from later phases. If they read differently from those who stayed, that biases the "
     "comparison of conditions, so check it against the first period alone."
 )
-FEW = 12
+FEW_PARTICIPANTS = 12
 
 
 def experiment_headline(protocol: Protocol, outcome: Outcome) -> Headline:
@@ -49,7 +49,7 @@ def experiment_headline(protocol: Protocol, outcome: Outcome) -> Headline:
         details.append(FIXED_ORDER)
     if any(each.compares_orders for each in tested):
         details.append(ORDERS)
-    if any(each.difference.n < FEW for each in tested):
+    if any(each.difference.n < FEW_PARTICIPANTS for each in tested):
         details.append("So few participants give only a rough answer.")
     return Headline(
         sentence=" ".join(sentences(protocol, outcome)),
@@ -124,29 +124,30 @@ def _in_full(comparison: Comparison, unit: str) -> str:
 def _sentence(protocol: Protocol, outcome: Outcome, comparison: Comparison, pace: Comparison | None) -> str:
     measure, difference = outcome.measure, comparison.difference
     words = measure.words
-    ours, theirs = quoted(protocol, comparison.treatment), quoted(protocol, comparison.control)
+    treatment, control = quoted(protocol, comparison.treatment), quoted(protocol, comparison.control)
     if comparison.compares_orders:
-        ours, theirs = f"the order that ended with {ours}", f"the order that ended with {theirs}"
+        treatment, control = f"the order that ended with {treatment}", f"the order that ended with {control}"
     if difference.p is None:
-        return f"{ours[0].upper()}{ours[1:]} cannot be compared with {theirs}. {difference.reason}"
+        return f"{treatment[0].upper()}{treatment[1:]} cannot be compared with {control}. {difference.reason}"
     found = _in_full(comparison, measure.unit)
     if not difference.significant:
-        opening = f"There is no clear difference in {words.noun} between {ours} and {theirs} ({found})"
+        opening = f"There is no clear difference in {words.noun} between {treatment} and {control} ({found})"
         return f"{opening}, and {_pace(pace)}." if pace else f"{opening}."
     if first := outcome.unconfirmed.get(comparison.treatment):
         among_stayers = f"{found}, and {_pace(pace)}" if pace else found
         return (
-            f"The study cannot say whether {words.noun} differed between {ours} and {theirs}. The difference among "
-            f"those who stayed ({among_stayers}) may come from who left, since they were unlike the rest, and the "
-            f"first period, which has everyone, does not confirm it ({_in_full(first, measure.unit)})."
+            f"The study cannot say whether {words.noun} differed between {treatment} and {control}. The difference "
+            f"among those who stayed ({among_stayers}) may come from who left, since they were unlike the rest, and "
+            f"the first period, which has everyone, does not confirm it ({_in_full(first, measure.unit)})."
         )
     if pace:
-        return f"Under {ours}, {words.noun} differed from {theirs} ({found}), and {_pace(pace)}."
+        return f"Under {treatment}, {words.noun} differed from {control} ({found}), and {_pace(pace)}."
     change = words.rose if (difference.estimate or 0) > 0 else words.fell
+    compared = f"{change} under {treatment} than under {control}"
     if comparison.basis == "log":
-        return f"{words.subject} {change} under {ours} than under {theirs} ({found})."
+        return f"{words.subject} {compared} ({found})."
     amount = f"{size_of(comparison).lstrip('+−')}{unit_of(comparison, measure.unit)}"
-    return f"{words.subject} {amount} {change} under {ours} than under {theirs} (95% interval {span_of(comparison)})."
+    return f"{words.subject} {amount} {compared} (95% interval {span_of(comparison)})."
 
 
 def _pace(pace: Comparison) -> str:
@@ -157,7 +158,9 @@ def _pace(pace: Comparison) -> str:
 
 
 def _claim(outcome: Outcome, comparison: Comparison) -> Claim:
-    about = "order" if comparison.compares_orders else "pace" if outcome.pace else outcome.measure.name
+    about = "pace" if outcome.pace else outcome.measure.name
+    if comparison.compares_orders:
+        about = "order"
     return Claim(f"{about}: {comparison.treatment}", sign(comparison.difference.estimate))
 
 

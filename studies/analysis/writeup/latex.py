@@ -22,9 +22,20 @@ MATHS |= {"→": "to", "←": "gets", "«": "ll", "»": "gg", "Δ": "Delta"}
 MATHS |= {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξπρστφχψω"} | {"λ": "lambda"}
 SYMBOLS |= {character: f"$\\{name}$" for character, name in MATHS.items()} | {"−": "$-$", "²": "$^2$"}
 # By combining mark: those that LaTeX's default font encoding can set.
-ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
-)
+ACCENTS = {
+    "\N{COMBINING GRAVE ACCENT}": "`",
+    "\N{COMBINING ACUTE ACCENT}": "'",
+    "\N{COMBINING CIRCUMFLEX ACCENT}": "^",
+    "\N{COMBINING TILDE}": "~",
+    "\N{COMBINING MACRON}": "=",
+    "\N{COMBINING BREVE}": "u",
+    "\N{COMBINING DOT ABOVE}": ".",
+    "\N{COMBINING DIAERESIS}": '"',
+    "\N{COMBINING RING ABOVE}": "r",
+    "\N{COMBINING DOUBLE ACUTE ACCENT}": "H",
+    "\N{COMBINING CARON}": "v",
+    "\N{COMBINING CEDILLA}": "c",
+}
 
 OPENING = (
     r"Needs \usepackage{booktabs, graphicx}. pdfLaTeX prints [?] for scripts that it has no font for; XeLaTeX and "

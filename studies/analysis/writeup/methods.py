@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from studies.analysis.contrasts import conditions_of
-from studies.analysis.factorial import writeup as factorial
 from studies.analysis.measures import measures_of
 from studies.analysis.outcomes import Outcome
 from studies.analysis.results import Results, Source
@@ -11,6 +10,7 @@ from studies.analysis.writeup import tests_made
 from studies.analysis.writeup.clocks import clock_caveat
 from studies.analysis.writeup.conditions import described, setting
 from studies.analysis.writeup.document import listed, percent, quoted
+from studies.analysis.writeup.factorial import methods as factorial
 from studies.analysis.writeup.fidelity import fidelity
 from studies.analysis.writeup.headline import ORDERS
 from studies.analysis.writeup.paired import trial_label

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from studies.analysis.comparison import LARGEST_LOG
 from studies.analysis.contrasts import conditions_of
 from studies.analysis.measures import is_under_a_clock
 from studies.analysis.precision import Precision, RankTests, Rate
@@ -16,6 +17,7 @@ from studies.analysis.writeup.document import (
     label_of,
     p_phrase,
     percent,
+    quoted,
     t_phrase,
 )
 from studies.plurals import counted
@@ -78,13 +80,15 @@ def _ranks(protocol: Protocol, precision: Precision) -> Section:
 
 
 def _rank_tests(protocol: Protocol, precision: Precision, tests: RankTests) -> Iterator[str]:
-    name, ours, papers = f"“{label_of(protocol, tests.treatment)}”", tests.interaction, tests.over_ranks
+    name, ours, papers = quoted(protocol, tests.treatment), tests.interaction, tests.over_ranks
     question = f"Does {name} do more for lower ranks than for the top {precision.top_ranks}?"
     if ours.estimate is None or ours.low is None or ours.high is None:
         yield f"{question} {ours.reason}"
     else:
         answer = ("Yes." if ours.estimate > 0 else "No, it does less.") if ours.significant else "Not clearly."
-        ratio, low, high = (decimal(math.exp(min(value, 50))) for value in (ours.estimate, ours.low, ours.high))
+        ratio, low, high = (
+            decimal(math.exp(min(value, LARGEST_LOG))) for value in (ours.estimate, ours.low, ours.high)
+        )
         yield (
             f"{question} {answer} Its odds ratio for a click is {ratio} times as large there (95% "
             f"interval {low} to {high}; {p_phrase(ours.p_holm)}, clustered by participant). Anything that makes "

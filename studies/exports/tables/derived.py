@@ -8,7 +8,7 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from studies.analysis.contrasts import contrasts_of
-from studies.analysis.factorial.questions import card_recipes, decides
+from studies.analysis.factorial.questions import card_recipes, needs_model
 from studies.analysis.measures import Measure, clocks_column, measures_of
 from studies.analysis.measures.gaze import OfGaze
 from studies.exports.snapshot import Snapshot
@@ -155,7 +155,7 @@ CARD_OUTCOMES = Table(
 
 def tables_for(protocol: Protocol) -> list[Table]:
     """Those that this design calls for, besides the ones that every export has."""
-    of_cards = [CARD_OUTCOMES] if decides(protocol) and card_recipes(protocol) else []
+    of_cards = [CARD_OUTCOMES] if needs_model(protocol) and card_recipes(protocol) else []
     return [*of_cards, questionnaires(protocol)]
 
 

@@ -6,11 +6,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from studies.analysis.factorial import writeup
 from studies.analysis.factorial.findings import findings_in
-from studies.analysis.factorial.questions import decides, planned_recipes
+from studies.analysis.factorial.questions import needs_model, planned_recipes
 from studies.analysis.factorial.variance import anova
 from studies.analysis.writeup.document import Claim
+from studies.analysis.writeup.factorial import sections as writeup
+from studies.analysis.writeup.factorial.methods import methods
 from studies.console.results.charts.factorial import charts
 from studies.protocol import from_design
 from tests.support.factorial import Crowd, Draws, factorial_protocol, likert, protocol_around
@@ -28,7 +29,7 @@ def asking(term):
 
 def words(findings):
     parts = [writeup.headline(findings), *writeup.sections(findings)]
-    return json.dumps([*map(asdict, parts), writeup.methods(findings)], ensure_ascii=False)
+    return json.dumps([*map(asdict, parts), methods(findings)], ensure_ascii=False)
 
 
 @pytest.mark.parametrize(
@@ -43,11 +44,11 @@ def words(findings):
     ],
 )
 def test_a_lone_comparison_is_left_to_its_own_estimate(factors, plan, expected):
-    assert decides(factorial_protocol(factors, **plan)) == expected
+    assert needs_model(factorial_protocol(factors, **plan)) == expected
 
 
 def test_a_hypothesis_in_words_does_not_change_what_decides_the_phase_swap():
-    assert not decides(from_design("phase-swap", slug="s", collection="c", analysis={"hypotheses": asking("")}))
+    assert not needs_model(from_design("phase-swap", slug="s", collection="c", analysis={"hypotheses": asking("")}))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_the_headline_answers_the_term_that_the_hypothesis_names():
 
 def test_a_card_factor_is_analysed_even_when_the_primary_outcome_cannot_show_it():
     protocol = factorial_protocol("c card 2")
-    assert (decides(protocol), planned_recipes(protocol)[0].measure.name) == (True, "chosen")
+    assert (needs_model(protocol), planned_recipes(protocol)[0].measure.name) == (True, "chosen")
 
 
 def test_a_pretest_narrows_the_interval():
