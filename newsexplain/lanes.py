@@ -5,10 +5,11 @@ download that is paused. Researchers' pages and assets are made by a few others.
 time, because pages that are made side by side lose the interpreter to each other at every query.
 """
 
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import ExitStack, closing
 from contextvars import Context
 from functools import partial
 from io import BytesIO
@@ -18,10 +19,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import FileWrapper
 
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.http import HttpResponseBase
 
 from newsexplain.middleware import MAX_FORM_BYTES
+from studies.console.failures import server_error
+from studies.full_disk import is_full_disk
 from studies.participation.addresses import STUDIES_PATH
 from studies.participation.lists import graphs
 
@@ -122,7 +126,20 @@ def _finished(site: WSGIApplication, environ: WSGIEnvironment, start_response: S
     with closing(response):
         if not response.streaming:
             return list(response)
-        spool = TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the server closes it)
-        spool.writelines(response)
-    spool.seek(0)
+        try:
+            return _spooled(response)
+        except OSError as error:  # Django has finished, so it cannot answer this
+            if not is_full_disk(error):
+                raise
+            page = server_error(WSGIRequest(environ))
+            start_response(f"{page.status_code} {page.reason_phrase}", list(page.items()), sys.exc_info())
+            return [page.content]
+
+
+def _spooled(chunks: Iterable[bytes]) -> FileWrapper:
+    with ExitStack() as on_failure:
+        spool = on_failure.enter_context(TemporaryFile(dir=settings.HOME))
+        spool.writelines(chunks)
+        spool.seek(0)
+        on_failure.pop_all()  # the server closes it
     return FileWrapper(spool, BLOCK_BYTES)

@@ -9,8 +9,10 @@ from unittest.mock import Mock
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
+from django.http import StreamingHttpResponse
 from django.utils import timezone
 
+from newsexplain.lanes import in_lanes
 from studies import full_disk
 from studies.console import sidecar, submitting
 from studies.jobs import queue, run_waiting
@@ -84,6 +86,12 @@ def test_the_monitor_says_that_participants_cannot_go_on(client, collection, own
     cohort_with(PAGE, owner=owner)
     client.force_login(owner)
     assert "disk is full" in client.get(f"{ROOT}monitor/").text
+
+
+def test_a_download_that_cannot_be_spooled_gives_way_to_the_reason(rf):
+    statuses, site = [], in_lanes(lambda environ, start: StreamingHttpResponse(cut_short(b"one")))
+    [page] = site(rf.get("/console/").environ, lambda status, *rest: statuses.append(status))
+    assert statuses == ["503 Service Unavailable"] and full_disk.MESSAGE in page.decode()
 
 
 def test_a_full_database_is_still_known_as_such_when_the_sidecar_reports_it(monkeypatch):
