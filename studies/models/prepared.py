@@ -49,11 +49,13 @@ class Statement(ABC, Generic[T]):
     def _result(self, row: list[Any]) -> T: ...
 
     def _fetch(self, where: str, parameters: Sequence[Any]) -> list[T]:
-        (sql, converters), connection = self._compiled, connections[DEFAULT_DB_ALIAS]
-        found = []
+        select, converters = self._compiled
+        connection = connections[DEFAULT_DB_ALIAS]
         # By name, since Django's SQLite backend searches the whole long statement for positional ones at every call.
         named = {f"p{place}": value for place, value in enumerate(parameters)}
-        for row in map(list, run(f"{sql} WHERE {where % tuple(f'%({name})s' for name in named)}", named)):
+        condition = where % tuple(f"%({name})s" for name in named)
+        found = []
+        for row in map(list, run(f"{select} WHERE {condition}", named)):
             for index, column, convert in converters:
                 row[index] = convert(row[index], column, connection)
             found.append(self._result(row))
@@ -61,6 +63,7 @@ class Statement(ABC, Generic[T]):
 
     @cached_property
     def _compiled(self) -> tuple[str, list[tuple[int, Any, Callable[..., Any]]]]:
+        """The SQL before its WHERE, and each conversion that a row needs, with its column's index and expression."""
         compiler: Any = self._query().get_compiler(DEFAULT_DB_ALIAS)
         sql, _ = compiler.as_sql()
         converters = compiler.get_converters([column for column, _, _ in compiler.select])

@@ -27,7 +27,7 @@ class Passage(models.Model):
         constraints = [models.UniqueConstraint(fields=["participant", "step"], name="one_passage_per_step")]
 
 
-class Given(models.Model):
+class BaseAnswer(models.Model):
     """One row an item, or one for each option chosen or ranked. A skipped item has a row with no number and no text."""
 
     step = models.CharField(max_length=40)
@@ -44,7 +44,7 @@ class Given(models.Model):
         abstract = True
 
 
-class Answer(Given):
+class Answer(BaseAnswer):
     """To a questionnaire."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="answers", db_index=False)
@@ -57,7 +57,7 @@ class Answer(Given):
         ]
 
 
-class ArticleAnswer(Given):
+class ArticleAnswer(BaseAnswer):
     """To a question under an opened article."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="article_answers")
@@ -67,7 +67,7 @@ class ArticleAnswer(Given):
         constraints = [models.UniqueConstraint(fields=["exposure", "item", "part"], name="one_answer_per_card")]
 
 
-class DailyAnswer(Given):
+class DailyAnswer(BaseAnswer):
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="daily_answers", db_index=False)
     phase = models.CharField(max_length=40, help_text="The reading step during which it was asked.")
     period = models.PositiveSmallIntegerField(null=True)
@@ -108,7 +108,7 @@ class Trial(models.Model):
         ]
 
 
-class TrialAnswer(Given):
+class TrialAnswer(BaseAnswer):
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="trial_answers", db_index=False)
     ordinal = models.PositiveSmallIntegerField()
     about = models.ForeignKey(Trial, models.CASCADE, null=True, related_name="+", help_text="Empty for a pair.")

@@ -12,7 +12,7 @@ from studies.protocol.questions import Item
 
 MAX_ANSWER_LENGTH = 5_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 OTHER_MARKS = str.maketrans({"−": "-", "\N{ARABIC DECIMAL SEPARATOR}": "."})
 
 
@@ -27,9 +27,8 @@ class Number(forms.FloatField):
 
     def to_python(self, value: Any) -> Any:
         typed = unicodedata.normalize("NFKC", value or "").strip().translate(OTHER_MARKS)
-        if typed and not NUMBER.fullmatch(typed):
-            raise forms.ValidationError(_("Enter one number, with no unit and no mark between thousands."))
-        if (mark := THOUSANDS.fullmatch(typed)) and mark[1] != decimal_mark():
+        ambiguous = THOUSANDS.fullmatch(typed)  # 2,500 is read only where the comma is the study's decimal mark
+        if typed and (not NUMBER.fullmatch(typed) or (ambiguous and ambiguous["mark"] != decimal_mark())):
             raise forms.ValidationError(_("Enter one number, with no unit and no mark between thousands."))
         return super().to_python(typed.replace(",", "."))
 

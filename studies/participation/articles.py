@@ -1,6 +1,5 @@
 """Opening an article from a card, and answering what is asked under it."""
 
-from collections import ChainMap
 from datetime import datetime
 from typing import Any
 
@@ -12,16 +11,16 @@ from studies.models.progress import ArticleAnswer
 from studies.participation.asking import answers_from, as_asked
 from studies.participation.cards.card_fields import article_fields, as_fields
 from studies.participation.cards.drawing import card_id
-from studies.participation.cards.stories import article_version_seen, stories_of
+from studies.participation.cards.stories import stories_of
 from studies.participation.forms import LikertForm, QuestionnaireForm
 from studies.participation.lists.feed import pass_over_list
 from studies.participation.steps.reading import time_is_up
-from studies.participation.turn import Screen, Turn, take_turn
+from studies.participation.turn import Screen, Turn, take_turn, version_sent
 from studies.protocol.fields import field_name
 from studies.protocol.steps import RatingTask, Reading
 
 # Decoding these would cost more than the query, and an article's page has no use for them.
-UNUSED = ("time", "seen_at", "evidence", "article__words", "article__keywords")
+UNUSED = ("time", "seen_at", "evidence", "article__words", "article__keywords", "article__search_text")
 OWN_CARD = Select(
     Exposure, "studies_exposure.id = %s AND participant_id = %s AND style = ''", related="article", defer=UNUSED
 )
@@ -46,7 +45,7 @@ def open_article(participant: Participant, exposure_id: int, now: datetime) -> S
             return None  # it could be one of their trials, which must not be read ahead
         if first is None:
             _record_click(turn, step, exposure)
-        elif first.exposure_id != exposure.pk:
+        elif first.exposure_id != exposure.pk:  # they opened it from another card, to which its events belong
             exposure = first.exposure
             step = _step_of(turn, exposure)
         given = exposure.ratings.first() if first else None
@@ -100,24 +99,34 @@ def rate_article(
             return None
         if not all(each.is_valid() for each in sent):
             return _article_screen(turn, exposure, form, questions)
-        version = turn.version_seen(data.get("version"))
         with turn.saving():
             if form is not None:
-                seen = article_version_seen(exposure.article, data)
-                rating = {"value": form.value, "version": version, "article_version": seen, "time": now}
-                Rating.objects.bulk_create(
-                    [Rating(exposure=exposure, kind=Rating.Kind.ARTICLE, points=len(step.labels), **rating)],
-                    update_conflicts=True,
-                    unique_fields=["exposure", "kind"],
-                    update_fields=list(rating),
-                )
+                _save_rating(turn, exposure, form, data)
             if questions is not None:
+                version = turn.version_seen(data)
                 exposure.answers.all().delete()
                 insert(*answers_from(turn, questions, ArticleAnswer, version, step=step.name, exposure=exposure))
                 _note_answered(turn, exposure)
         return exposure
 
     return take_turn(participant, now, rate)
+
+
+def _save_rating(turn: Turn, exposure: Exposure, form: LikertForm, data: MultiValueDict[str, str]) -> None:
+    """In place of any earlier one, in one statement."""
+    rating = Rating(
+        exposure=exposure,
+        kind=Rating.Kind.ARTICLE,
+        value=form.value,
+        points=len(form.options),
+        version=turn.version_seen(data),
+        article_version=version_sent(data.get("article_version"), exposure.article.version),
+        time=turn.now,
+    )
+    replaced = ["value", "version", "article_version", "time"]
+    Rating.objects.bulk_create(
+        [rating], update_conflicts=True, unique_fields=["exposure", "kind"], update_fields=replaced
+    )
 
 
 def accepts_late_events(participant: Participant) -> bool:
@@ -177,8 +186,7 @@ def _questions(
     [story] = stories_of(turn.cohort, [exposure.article_id]).values()
     of_card: dict[str, Any] = {field_name(factor): level for factor, level in levels.items()}
     of_card |= as_fields(exposure.draws or {})
-    of_reader: Any = turn.fields  # a ChainMap asks for mappings that can be changed, though it changes none here
-    fields = ChainMap(of_card, {"condition": exposure.condition}, article_fields(story), of_reader)
+    fields = turn.fields.with_values({**article_fields(story), "condition": exposure.condition, **of_card})
     asked = as_asked(items, fields)
     return QuestionnaireForm(asked, data) if asked else None
 
@@ -190,12 +198,15 @@ def _has_required(questions: QuestionnaireForm | None) -> bool:
 def _article_screen(
     turn: Turn, exposure: Exposure, form: LikertForm | None, questions: QuestionnaireForm | None, answered: bool = False
 ) -> Screen:
-    context = {"exposure": exposure, "article": exposure.article, "place": card_id(exposure)}
-    asked = {
+    context = {
+        "exposure": exposure,
+        "article": exposure.article,
+        "place": card_id(exposure),
+        "records_areas": _step_of(turn, exposure).record_areas,
         "form": form,
         "questions": questions,
         "answered": answered,
         "must_answer": _has_required(questions),
         "sent_back": False,
     }
-    return Screen("article", {**context, **asked, "records_areas": _step_of(turn, exposure).record_areas})
+    return Screen("article", context)

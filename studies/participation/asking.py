@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from studies.models.progress import Given
+from studies.models.progress import BaseAnswer
 from studies.participation.forms import QuestionnaireForm
 from studies.participation.turn import Turn
 from studies.protocol.fields import Values, fill
 from studies.protocol.questions import Item
 from studies.protocol.rules import holds
 
-G = TypeVar("G", bound=Given)
+A = TypeVar("A", bound=BaseAnswer)
 
 
 def as_asked(items: Iterable[Item], fields: Values) -> list[Item]:
@@ -27,7 +27,7 @@ def _filled(item: Item, fields: Values) -> Item:
     )
 
 
-def answers_from(turn: Turn, form: QuestionnaireForm, model: type[G], version: int, **columns: Any) -> list[G]:
+def answers_from(turn: Turn, form: QuestionnaireForm, model: type[A], version: int, **columns: Any) -> list[A]:
     """Unsaved, from a valid form. `columns` are the step's name and whatever else the model has."""
     answers = []
     for position, item in enumerate(form.items, 1):
@@ -51,7 +51,7 @@ def answers_from(turn: Turn, form: QuestionnaireForm, model: type[G], version: i
     return answers
 
 
-def failed_checks(form: QuestionnaireForm, answers: Sequence[Given]) -> list[str | None]:
+def failed_checks(form: QuestionnaireForm, answers: Sequence[BaseAnswer]) -> list[str | None]:
     """The kind of each check that was failed."""
     failed = {answer.item for answer in answers if answer.passed is False}
     return [item.check for item in form.items if item.name in failed]

@@ -19,6 +19,10 @@ class Fields(Mapping[str, object]):
     def __init__(self, at_hand: Values, fetch_answers: Callable[[], Values]) -> None:
         self._at_hand, self._fetch_answers = at_hand, fetch_answers
 
+    def with_values(self, values: Values) -> "Fields":
+        """These go before the participant's own of the same name."""
+        return Fields({**self._at_hand, **values}, self._fetch_answers)
+
     @cached_property
     def _all(self) -> dict[str, object]:
         return {**self._fetch_answers(), **self._at_hand}
@@ -33,15 +37,13 @@ class Fields(Mapping[str, object]):
         return len(self._all)
 
     def __bool__(self) -> bool:
-        return True
+        return True  # or a test for emptiness would fetch the answers
 
 
 def design_fields(protocol: Protocol, group: str, step_index: int, condition: str) -> dict[str, object]:
     """Their group, condition and levels. `next_` gives those of the coming phase, for a page that introduces it."""
-    later = (index for index, step in enumerate(protocol.steps) if index > step_index and isinstance(step, Reading))
-    coming = protocol.period_and_condition(group, index)[1] if (index := next(later, 0)) else ""
     fields: dict[str, object] = {"group": group}
-    for prefix, name in (("", condition), ("next_", coming)):
+    for prefix, name in (("", condition), ("next_", _coming_condition(protocol, group, step_index))):
         fields[f"{prefix}condition"] = name
         if protocol.factors:
             levels = protocol.levels_of(group) | (protocol.condition(name).levels if name else {})
@@ -50,6 +52,14 @@ def design_fields(protocol: Protocol, group: str, step_index: int, condition: st
                 fields[prefix + field_name(factor.name)] = theirs
                 fields |= {prefix + field: values.get(theirs or "") for field, values in factor.constants.items()}
     return fields
+
+
+def _coming_condition(protocol: Protocol, group: str, step_index: int) -> str:
+    for index in range(step_index + 1, len(protocol.steps)):
+        if isinstance(protocol.steps[index], Reading):
+            _, condition = protocol.period_and_condition(group, index)
+            return condition
+    return ""
 
 
 def stored_answers(participant: Participant) -> StoredAnswers:
@@ -66,13 +76,15 @@ def answer_fields(questionnaires: Sequence[Questionnaire], stored: StoredAnswers
         name for step in questionnaires for item in step.items for name in item.fields_given
     )
     for step in questionnaires:
-        given, scores, answers = stored.get(step.name, {}), defaultdict(list), {}
+        given = stored.get(step.name, {})
+        scores = defaultdict(list)
         for item in step.items:
-            if item.name in given:
-                answers[field_name(item.name)] = _value(item, given[item.name])
-                if item.scale and (score := item.score(given[item.name][0][0])) is not None:
+            if rows := given.get(item.name):
+                fields[field_name(item.name)] = _value(item, rows)
+                number, _text = rows[0]
+                if item.scale and (score := item.score(number)) is not None:
                     scores[field_name(item.scale)].append(score)
-        fields |= answers | {scale: round(fmean(some), 2) for scale, some in scores.items()}
+        fields |= {scale: round(fmean(some), 2) for scale, some in scores.items()}
     return fields
 
 

@@ -14,7 +14,7 @@ from studies.participation.randomness import derive_seed
 from studies.participation.replacement import places_for_newcomer, take_reopened_place
 from studies.participation.translating import gettext as _
 from studies.participation.turn import Turn
-from studies.protocol.steps import Consent, Interests
+from studies.protocol.steps import Consent, Interests, Step
 
 
 class CannotJoin(Exception):
@@ -96,12 +96,12 @@ def join(cohort: Cohort, arrival: Arrival, now: datetime, interests: list[str] |
         if known := cohort.participants.filter(token_hash=token_hash).first():
             return known
         reopened = check_admission(cohort, arrival, now)
-        invitation = cohort.invitations.filter(token_hash=token_hash, used=False)
-        if cohort.protocol.recruitment.source == "invitation" and arrival.panel_id and not invitation.update(used=True):
-            raise CannotJoin(_("This link does not work"))
+        if cohort.protocol.recruitment.source == "invitation" and arrival.panel_id:
+            _use_invitation(cohort, token_hash)
         if cohort.kind == Cohort.Kind.PREVIEW:  # a panel's test may send the same id every time
             cohort.participants.filter(panel_id=arrival.panel_id).update(panel_id="")
-        protocol, place = cohort.protocol, take_reopened_place(cohort, reopened) if reopened else take_place(cohort)
+        protocol = cohort.protocol
+        place = take_reopened_place(cohort, reopened) if reopened else take_place(cohort)
         participant = Participant.objects.create(
             cohort=cohort,
             token_hash=token_hash,
@@ -117,13 +117,20 @@ def join(cohort: Cohort, arrival: Arrival, now: datetime, interests: list[str] |
             step_started_at=now,
         )
         cohort.assignments.create(place=place, group=participant.group, participant=participant, drawn_from=reopened)
-        on_consent_page = (
-            isinstance(step, Consent) or (isinstance(step, Interests) and step.with_consent) for step in protocol.steps
-        )
+        done = [step for step in protocol.steps if _is_on_consent_page(step)]
         turn = Turn(participant, now)
         with turn.saving():
-            enter_step(turn, sum(on_consent_page))
+            enter_step(turn, len(done))
     return participant
+
+
+def _use_invitation(cohort: Cohort, token_hash: str) -> None:
+    if not cohort.invitations.filter(token_hash=token_hash, used=False).update(used=True):
+        raise CannotJoin(_("This link does not work"))
+
+
+def _is_on_consent_page(step: Step) -> bool:
+    return isinstance(step, Consent) or (isinstance(step, Interests) and step.with_consent)
 
 
 def count_refusal(cohort: Cohort) -> None:

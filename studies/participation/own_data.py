@@ -8,11 +8,10 @@ from django.db.models.functions import Coalesce
 
 from studies.models import Area, Article, ArticleRevision, Exposure, Participant, Rating
 from studies.models.events import explanation_was_shown
+from studies.models.gaze import Fixation, Look
 from studies.models.reminders import Message, Subscription
 from studies.participation.cards.exposures import quoted
 from studies.participation.cards.stories import taken_down
-from studies.participation.lists.controls import own_controls
-from studies.participation.own_gaze import own_gaze
 
 PROFILE = (
     "code",
@@ -32,6 +31,8 @@ BLINDED = ("period", "condition", "levels", "draws", "ranker", "style", "kind", 
 ANSWER = ("step", "item", "number", "text", "time")
 TRIAL = ("id", "step", "ordinal", "side", "exposure", "explanation", "badge", "byline", "preferred", "shown_at")
 TRIAL_BLINDED = ("stimulus", "condition", "levels", "draws")
+CONTROL_USE = ("step", "time", "control", "target", "value", "exposure")
+FIXATION = ("recording", "step", "browser_time", "duration_ms", "x", "y", "list_y", "exposure", "part")
 WORDED = ("text", "explanation", "badge", "byline")  # these can quote a headline
 TAKEN_DOWN = "…"
 
@@ -42,6 +43,7 @@ def own_data(participant: Participant) -> dict[str, Any]:
     cards = participant.exposures.all() if ended else participant.exposures.filter(style="")
     withheld = _headlines_taken_down(participant)
     trials = participant.trials.order_by("id").values(*TRIAL, *(TRIAL_BLINDED if ended else ()))
+    fixations = Fixation.objects.filter(recording__participant=participant).order_by("browser_time")
     opened = _with_headline(participant.clicks.order_by("id"))
     return {
         "participant": {
@@ -51,7 +53,7 @@ def own_data(participant: Participant) -> dict[str, Any]:
         "steps": list(participant.passages.order_by("id").values("step", "started_at", "ended_at", "active_seconds")),
         "stories_shown": [_without(withheld, row) for row in _stories_shown(cards, ended)],
         "stories_opened": list(opened.values("exposure", "article__title", "time", "active_ms", "scroll_depth")),
-        # A given rating is never shown again while its pair is still to come.
+        # Not those of trials until the end: one rating of a pair must not be seen while the other is to come.
         "ratings": list(
             Rating.objects.filter(exposure__in=cards)
             .order_by("id")
@@ -62,14 +64,16 @@ def own_data(participant: Participant) -> dict[str, Any]:
         "daily_answers": list(participant.daily_answers.order_by("id").values("day", *ANSWER)),
         "trials": [_without(withheld, row) for row in trials],
         "trial_answers": list(participant.trial_answers.order_by("id").values("ordinal", "about", *ANSWER)),
-        "controls": own_controls(participant),
+        "controls": list(participant.control_uses.order_by("id").values(*CONTROL_USE)),
         "emails": list(
             Message.objects.filter(participant=participant).order_by("id").values("occasion", "time", "outcome")
         ),
         "email_address": Subscription.objects.filter(participant=participant).values_list("address", flat=True).first(),
         "screen_areas": list(Area.objects.filter(exposure__in=cards).order_by("id").values()) if ended else [],
         "mouse_clicks": list(participant.mouse_clicks.order_by("id").values()),
-        **own_gaze(participant),
+        "gaze_recordings": list(participant.gaze_recordings.order_by("id").values()),
+        "fixations": list(fixations.values(*FIXATION)),
+        "gaze": list(Look.objects.filter(recording__participant=participant).order_by("id").values()),
     }
 
 

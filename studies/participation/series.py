@@ -1,8 +1,8 @@
 """What each trial of a series shows. The plan follows from the participant's seed, so it needs no storing."""
 
-from collections import ChainMap
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 from studies.models import Exposure, Fallback
@@ -19,7 +19,7 @@ from studies.protocol.steps import Stimulus, TrialSeries
 STYLE = "series"  # of its exposures
 
 
-class Drawn(NamedTuple):
+class DrawnTrial(NamedTuple):
     """Unsaved. There is an exposure for each trial row, or none at all."""
 
     trials: list[Trial]
@@ -27,39 +27,49 @@ class Drawn(NamedTuple):
     fallbacks: Sequence[Fallback] = ()
 
 
-def draw_trial(turn: Turn, step: TrialSeries, done: int, ordinal: int) -> Drawn:
+NOTHING = DrawnTrial([], [])
+
+
+def draw_trial(turn: Turn, step: TrialSeries, done: int, ordinal: int) -> DrawnTrial:
     """The one that comes after `done` others. It is empty when the table or the articles have run out."""
-    condition = condition_of(turn, step)
+    if not step.trials_planned:
+        return NOTHING
+    condition = _condition_of(turn, step)
     deck = deck_of(turn.cohort, condition) if condition else None
     cells = _cells(turn, step, deck)[done]
     if step.source == "cards":
-        drawn = _cards(turn, step, deck, cells) if deck else Drawn([], [])
+        drawn = _cards(turn, step, deck, cells) if deck else NOTHING
     else:
         shown = zip(_stimuli(turn, step, done), cells, strict=False)
-        drawn = Drawn([_of_table(turn, each, deck.cards[cell] if deck else None) for each, cell in shown], [])
+        drawn = DrawnTrial([_of_table(turn, each, deck.cards[cell] if deck else None) for each, cell in shown], [])
     for side, trial in enumerate(drawn.trials, 1):
-        trial.participant_id, trial.step, trial.ordinal, trial.side = turn.participant.pk, step.name, ordinal, side
+        trial.participant_id, trial.step = turn.participant.pk, step.name
+        trial.ordinal, trial.side = ordinal, side
         trial.version, trial.shown_at = turn.cohort.version, turn.now
     return drawn
 
 
-def condition_of(turn: Turn, step: TrialSeries) -> Condition | None:
+def _condition_of(turn: Turn, step: TrialSeries) -> Condition | None:
     """The step's own, or that of the phase before, or else the one that their group starts in."""
-    protocol, (period, latest) = turn.protocol, turn.period_and_condition()
+    protocol = turn.protocol
+    period, latest = turn.period_and_condition()
     group = next(each for each in protocol.groups if each.name == turn.participant.group)
     levels = protocol.levels_of(group.name).items()
-    fitting = [each.name for each in protocol.conditions if each.crossed and levels <= each.levels.items()]
-    any_other = [each.name for each in protocol.conditions]
-    name = next(
-        filter(None, [step.condition, latest if period else "", *group.order, *fitting, latest, *any_other]), ""
-    )
-    return protocol.condition(name) if name else None
+    in_order_of_preference = [
+        step.condition,
+        latest if period else "",
+        *group.order,
+        *(each.name for each in protocol.conditions if each.crossed and levels <= each.levels.items()),
+        latest,  # of a run-in
+        *(each.name for each in protocol.conditions),
+    ]
+    return next((protocol.condition(name) for name in in_order_of_preference if name), None)
 
 
 def fields_of_trial(turn: Turn, trial: Trial, title: str, columns: Values) -> Values:
     own = {"stimulus": trial.stimulus, "title": title}
     levels = {field_name(factor): level for factor, level in trial.levels.items()}
-    return ChainMap({**own, **columns, **levels, **as_fields(trial.draws)}, turn.fields)  # type: ignore[arg-type]
+    return turn.fields.with_values({**own, **columns, **levels, **as_fields(trial.draws)})
 
 
 def _cells(turn: Turn, step: TrialSeries, deck: Deck | None) -> list[tuple[Cell, ...]]:
@@ -75,11 +85,13 @@ def _cells(turn: Turn, step: TrialSeries, deck: Deck | None) -> list[tuple[Cell,
 
 
 def _stimuli(turn: Turn, step: TrialSeries, done: int) -> list[Stimulus]:
+    """What the trial after `done` others shows, side by side. Empty once the table has run out."""
     draw, table = turn.generator("series order", step.name), list(step.stimuli)
     if step.is_paired:
-        order = list(dict.fromkeys(stimulus.pair for stimulus in table))
-        table.sort(key=lambda stimulus: order.index(stimulus.pair))
-        sets = [list(pair) for _, pair in groupby(table, lambda stimulus: stimulus.pair)]
+        by_pair = defaultdict(list)
+        for stimulus in table:
+            by_pair[stimulus.pair].append(stimulus)
+        sets = list(by_pair.values())
         if step.shuffle:
             draw.shuffle(sets)
     else:
@@ -105,17 +117,19 @@ def _of_table(turn: Turn, stimulus: Stimulus, card: Condition | None) -> Trial:
     return trial
 
 
-def _cards(turn: Turn, step: TrialSeries, deck: Deck, cells: tuple[Cell, ...]) -> Drawn:
+def _cards(turn: Turn, step: TrialSeries, deck: Deck, cells: tuple[Cell, ...]) -> DrawnTrial:
     participant, wanted = turn.participant, 2 if step.shows == "two" else 1
     met = set(participant.exposures.filter(step=step.name).values_list("article_id", flat=True))
     with graph_of(turn.cohort) as graph:
         composer = Composer(turn, wanted, deck.condition, graph, kept=met)
         picked = composer.fill(range(1, wanted + 1))
         if len(picked) < wanted:
-            return Drawn([], [])
+            return NOTHING
         participant.draws += 1
         # The better ranked of two must not always be on the same side.
-        sides = turn.generator("series sides", participant.draws).sample(picked, wanted) * (len(cells) // wanted)
+        sides = turn.generator("series sides", participant.draws).sample(picked, wanted)
+        if step.shows == "one-twice":
+            sides *= 2
         placed = [each._replace(slot=slot) for slot, each in enumerate(sides, 1)]
         exposures = composer.exposures(placed, cells=cells, style=STYLE, period=None)
     trials = [
@@ -130,4 +144,4 @@ def _cards(turn: Turn, step: TrialSeries, deck: Deck, cells: tuple[Cell, ...]) -
         )
         for exposure, cell in zip(exposures, cells, strict=True)
     ]
-    return Drawn(trials, exposures, composer.fallbacks())
+    return DrawnTrial(trials, exposures, composer.fallbacks())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db import IntegrityError, transaction
 from django.utils.datastructures import MultiValueDict
@@ -18,9 +18,10 @@ from studies.participation.rendering import markdown
 from studies.participation.state import StepState
 from studies.protocol import Protocol
 from studies.protocol.fields import Values, fill
-from studies.protocol.steps import Finish, Questionnaire, Reading, Step
+from studies.protocol.steps import BaseStep, Finish, Questionnaire, Reading, Step
 
 T = TypeVar("T")
+S = TypeVar("S", bound=BaseStep)
 
 VISIT_GAP = timedelta(minutes=30)
 IDLE_GAP = timedelta(minutes=3)  # a longer silence is not counted as active time
@@ -65,7 +66,9 @@ class Turn:
         self.protocol: Protocol = self.cohort.protocol
         self.now = now
         self.unsaved = False
-        self._last_form, self._stale = self.state.get("last_form"), self.state.get("stale", False)
+        # These two outlive a step, whose state is emptied when it ends, so `saving` puts them back.
+        self._last_form = self.state.get("last_form")
+        self._stale = self.state.get("stale", False)
 
     @property
     def step(self) -> Step:
@@ -87,7 +90,8 @@ class Turn:
     def fields(self) -> Fields:
         """Their code, levels, link parameters and earlier answers. Answers cost a query a step, and only where used."""
         participant = self.participant
-        design = design_fields(self.protocol, participant.group, participant.step, self.phase_met()[1])
+        _, condition = self.phase_met()
+        design = design_fields(self.protocol, participant.group, participant.step, condition)
         from_link = dict.fromkeys(self.protocol.recruitment.link_fields) | participant.link_fields
         return Fields({**from_link, "participant": participant.code, **design}, self._earlier_answers)
 
@@ -96,12 +100,14 @@ class Turn:
         if not questionnaires:
             return {}
         if "answers" not in self.state:
-            self.state["answers"], self.unsaved = stored_answers(self.participant), True
+            self.state["answers"] = stored_answers(self.participant)
+            self.unsaved = True
         return answer_fields(questionnaires, self.state["answers"])
 
     def phase_met(self) -> tuple[int | None, str]:
         """The period and condition of this or the latest reading phase, unless they missed or skipped it."""
         before = None if isinstance(self.step, Reading) else self.protocol.reading_before(self.participant.step)
+        # Only such a phase can be missed or skipped, so any other needs no query.
         if before and (before.when or before.ends_by == "date" or before.name in self.cohort.released_steps):
             passage = self.participant.passages.filter(step=before.name).exclude(ended_by="missed")
             if not passage.exists():
@@ -121,7 +127,9 @@ class Turn:
     def personalise(self, screen: Screen) -> None:
         """Adds the notice of a stale form, and fills in the fields of the step's title and text."""
         if self._stale:
-            screen.context["stale"], self._stale, self.unsaved = True, False, True
+            screen.context["stale"] = True
+            self._stale = False
+            self.unsaved = True
         step = screen.context.get("step")
         if step and ("{" in step.title or "{" in step.text):
             fields = self.fields
@@ -134,10 +142,22 @@ class Turn:
     def generator(self, *purpose: object) -> random.Random:
         return generator(self.participant.seed, *purpose)
 
-    def version_seen(self, claimed: object) -> int:
-        """The version that a form was drawn under, which an amendment may since have replaced."""
-        versions = {str(number): number for number in range(1, self.cohort.version)}
-        return versions.get(str(claimed), self.cohort.version)
+    def version_seen(self, form: MultiValueDict[str, str]) -> int:
+        """The protocol's version on the form's page, which an amendment may since have replaced."""
+        return version_sent(form.get("version"), self.cohort.version)
+
+    def as_seen(self, step: S, form: MultiValueDict[str, str]) -> tuple[S, int]:
+        """The step as the form's page had it, and that version's number."""
+        version = self.version_seen(form)
+        return cast(S, self.cohort.protocol_at(version).step(step.name)), version
+
+    def seconds_until(self, due: datetime) -> int:
+        """Rounded up, so that a page which waits this long finds the time over."""
+        return int((due - self.now).total_seconds()) + 1
+
+    def note_exposure(self) -> None:
+        """They are about to see a condition, after which their place in the sequence stays taken."""
+        self.participant.exposed_at = self.participant.exposed_at or self.now
 
     def note_presence(self) -> None:
         participant = self.participant
@@ -159,7 +179,7 @@ class Turn:
         participant = self.participant
         with transaction.atomic():
             yield
-            if self._last_form or self._stale or "stale" in self.state:  # these two outlive a step
+            if self._last_form or self._stale or "stale" in self.state:
                 self.state.update({"last_form": self._last_form, "stale": self._stale})
             if not update_if_unchanged(participant, CURSOR_FIELDS, participant.revision):
                 raise Overtaken
@@ -167,8 +187,15 @@ class Turn:
         self.unsaved = False
 
 
+def version_sent(sent: object, latest: int) -> int:
+    """The version number in a form, or the latest if it names no earlier one."""
+    earlier = {str(number): number for number in range(1, latest)}
+    return earlier.get(str(sent), latest)
+
+
 def _fingerprint(form: MultiValueDict[str, str]) -> str:
-    return str(derive_seed(*sorted(sent for sent in form.lists() if sent[0] != "csrfmiddlewaretoken")))
+    inputs = [(name, values) for name, values in form.lists() if name != "csrfmiddlewaretoken"]
+    return str(derive_seed(*sorted(inputs)))
 
 
 def take_turn(participant: Participant, now: datetime, action: Callable[[Turn], T], *, present: bool = True) -> T:

@@ -77,8 +77,10 @@ class Server:
     def __enter__(self):
         return self.start()
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
         self.kill()
+        if failure:
+            print(self.log)  # pytest shows it with the failure
 
     def start(self):
         with self.log_path.open("w") as log:

@@ -9,8 +9,8 @@ from studies.participation.cards.drawing import Card
 
 MOST_CARDS = 25_000  # about 40 MB
 
-# One list a participant, so a card that left it through another worker is dropped here too. It is kept with the
-# cohort's counters, so that an erasure, an edit, a new picture or an amendment leaves every older card unused.
+# Each participant's latest list, with the cohort's counters at that time. An erasure, an edit, a new picture or an
+# amendment changes the counters, and the cards are then drawn again.
 _lists: OrderedDict[tuple[str, int], tuple[tuple[int, ...], Sequence[Card]]] = OrderedDict()
 _lock = threading.Lock()
 
@@ -24,8 +24,9 @@ def find(cohort: Cohort, participant: Participant, exposures: Collection[int]) -
 
 
 def keep(cohort: Cohort, participant: Participant, cards: Sequence[Card]) -> None:
+    key = cohort.key, participant.pk
     with _lock:
-        _lists[key := (cohort.key, participant.pk)] = _counters(cohort), cards
+        _lists[key] = _counters(cohort), cards
         _lists.move_to_end(key)
         while len(_lists) * max(len(cards), 1) > MOST_CARDS:
             _lists.popitem(last=False)

@@ -44,12 +44,12 @@ def article_fields(story: Story) -> dict[str, str]:
 def draw_fields(card: Condition, *seed: object) -> Drawn:
     drawn: Drawn = {}
     for name, values in card.draw.items():
-        lot = derive_seed(*seed, "draw", name, *values)
+        chance = derive_seed(*seed, "draw", name, *values)
         match values:
             case [int(least), int(most)]:
-                drawn[field_name(name)] = least + lot % (most - least + 1)
+                drawn[field_name(name)] = least + chance % (most - least + 1)
             case _:
-                drawn[field_name(name)] = values[lot % len(values)]
+                drawn[field_name(name)] = values[chance % len(values)]
     return drawn
 
 
@@ -99,10 +99,11 @@ class ShownFields(ABC):
         for factor, level in self.levels.items():
             if field_name(factor) == name:
                 return level
-        return self._further(name)
+        return self._other_value(name)
 
     @abstractmethod
-    def _further(self, name: str) -> object: ...
+    def _other_value(self, name: str) -> object:
+        """Of a field that is neither a draw nor a factor."""
 
 
 @dataclass
@@ -115,7 +116,7 @@ class CardFields(ShownFields):
     wording: Wording
     of_reader: Values
 
-    def _further(self, name: str) -> object:
+    def _other_value(self, name: str) -> object:
         if name == "slot":
             return self.slot
         if name in self.story.columns:
@@ -133,5 +134,5 @@ class StimulusFields(ShownFields):
     stimulus: Stimulus
     of_reader: Values
 
-    def _further(self, name: str) -> object:
+    def _other_value(self, name: str) -> object:
         return self.stimulus.fields.get(name, self.of_reader.get(name))

@@ -21,11 +21,12 @@ class Deck:
         self.condition = condition
         self.factors = [factor.name for factor in protocol.card_factors]
         self._level_counts = [len(factor.levels) for factor in protocol.card_factors]
-        in_study = [card for each in protocol.conditions for card in protocol.card_conditions(each)]
+        in_study = protocol.all_card_conditions
         computed = [card for card in in_study if card.shows_computed_reasons]
         self.cards = {self.cell(card.levels): _matched(card, computed) for card in protocol.card_conditions(condition)}
         translated = protocol.translation.site, protocol.translation.plurals, protocol.translation.collection
         self.words = (protocol.wording, translated, [(card.own_texts, card.wording) for card in self.cards.values()])
+        """Only compared, to tell whether an amendment has changed what the cards say."""
         self.choice_steps = {step.name for step in protocol.steps_of(Reading) if step.task == "choose"}
         # Room beside the picture is kept in every condition, or a placement would also change the picture's size.
         self.narrow_pictures = condition.equal_pictures and any(
@@ -48,7 +49,9 @@ class Deck:
         return dealt
 
     def _scarcest(self, count: int, kept: Sequence[Cell], draw: Random) -> list[Cell]:
-        cells, levels = Counter(kept), Counter(level for cell in kept for level in enumerate(cell))
+        """Each card gets the rarest combination so far. Ties go to the one with the rarest levels, then to chance."""
+        cells = Counter(kept)
+        levels = Counter(level for cell in kept for level in enumerate(cell))  # by factor's position and level's name
 
         def commonness(cell: Cell) -> tuple[int, int, float]:
             return cells[cell], sum(levels[level] for level in enumerate(cell)), draw.random()
@@ -105,4 +108,5 @@ def stored_deck(cohort: Cohort, condition: str, version: int) -> Deck:
 
 @lru_cache(maxsize=256)
 def _decks(cohort_key: str, version: int) -> dict[str, Deck]:
+    """By condition, filled in by `stored_deck`."""
     return {}

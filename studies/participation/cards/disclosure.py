@@ -11,7 +11,7 @@ from studies.protocol.steps import TrialSeries
 
 def disclosures(protocol: Protocol) -> list[str]:
     """The same for everyone, whichever conditions they met."""
-    cards = [card for condition in protocol.conditions for card in protocol.card_conditions(condition)]
+    cards = protocol.all_card_conditions
     said = [card.says for card in cards if card.says and card.show != "none"]
     labels = [text for card in cards for text in (card.badge, card.byline) if text and not _is_plain_fact(text, card)]
     stimuli = [stimulus for step in protocol.steps_of(TrialSeries) for stimulus in step.stimuli]

@@ -6,7 +6,7 @@ from typing import Any
 
 from recommender import STEERING_PATHS, Explanation, Pick, Query, Reason
 from recommender.fill import FILL_PATHS
-from studies.models import Exposure
+from studies.models import Article, Exposure
 from studies.participation.cards.card_fields import CardFields, draw_fields
 from studies.participation.cards.decks import Cell, deck_of
 from studies.participation.cards.displays import DISPLAYS, HIDDEN
@@ -112,7 +112,7 @@ def word_card(
         return
     exposure.text = fields.filled(card.says) if exposure.evidence or card.says_on == "every-card" else ""
     exposure.author = Exposure.Author.RESEARCHER.value
-    exposure.kind = exposure.author if exposure.text else ""
+    exposure.kind = Exposure.Author.RESEARCHER.value if exposure.text else ""
     exposure.shown = show != HIDDEN and bool(exposure.text)
     exposure.display = _fitted(show, exposure.evidence, has_own_text=True)
 
@@ -123,7 +123,7 @@ def word_reasons(exposure: Exposure, show: str, wording: Wording) -> None:
     display = DISPLAYS["text" if show == HIDDEN else exposure.display]
     exposure.text = display.words(evidence, wording)
     is_reworded = bool(wording.own) and wording.rewords(display.worded(evidence))
-    exposure.author = "reworded" if is_reworded else "computed"
+    exposure.author = Exposure.Author.REWORDED.value if is_reworded else Exposure.Author.COMPUTED.value
 
 
 def refresh_trial(turn: Turn, trial: Exposure) -> None:
@@ -168,13 +168,14 @@ def _unworded(
     turn: Turn, stories: Mapping[int, Story], article: int, slot: int, evidence: Stored, **fields: Any
 ) -> Exposure:
     participant, story = turn.participant, stories[article]
+    # What steered the list comes first, and then the largest reason.
     evidence.sort(key=lambda reason: (reason["path"] not in STEERING_PATHS, -reason["contribution"]))
     for reason in evidence:
         if "words" in reason:
             reason["words"] = [story.capitals.get(word, word) for word in reason["words"]]
         if "reader" in reason:
             reason["reader"] = pseudonym(participant.seed, participant.draws, slot)
-        if "article" in reason and stories[reason["article"]].state == "retracted":
+        if "article" in reason and stories[reason["article"]].state == Article.State.RETRACTED:
             reason["taken_down"] = True
     return Exposure(
         participant_id=participant.pk,

@@ -57,8 +57,7 @@ def sentence_kinds(condition: Condition) -> list[str]:
 
 
 def sentences_in_use(protocol: Protocol) -> list[str]:
-    cards = [card for condition in protocol.conditions for card in protocol.card_conditions(condition)]
-    shown = [card for card in cards if card.shows_computed_reasons]
+    shown = [card for card in protocol.all_card_conditions if card.shows_computed_reasons]
     kinds = [kind for condition in shown for kind in sentence_kinds(condition)]
     kinds += [path for step in protocol.steps_of(StyleRating) for path in step.paths]
     for style in (style for step in protocol.steps_of(PairedRating) for style in step.styles):

@@ -30,10 +30,11 @@ class Story(NamedTuple):
     published: date | datetime | None
     columns: Mapping[str, str]
     capitals: Mapping[str, str]
-    """Its keywords that it writes with capitals, since keywords are kept in lower case."""
+    """How it writes those of its counted words that have capitals, since reasons give words in lower case."""
 
 
 def as_story(article: Article) -> Story:
+    words = {*article.words, *article.keywords}
     return Story(
         id=article.pk,
         key=article.key,
@@ -47,7 +48,7 @@ def as_story(article: Article) -> Story:
         place=next(iter(article.locations), ""),
         published=article.published_day or article.published,
         columns=article.columns,
-        capitals=_capitals(article.keywords, f"{article.summary} {TAG.sub(' ', article.body)}", article.title),
+        capitals=_capitals(words, f"{article.summary} {TAG.sub(' ', article.body)}", article.title),
     )
 
 
@@ -66,28 +67,23 @@ def stories_of(cohort: Cohort, ids: Iterable[int]) -> dict[int, Story]:
 
 @lru_cache(maxsize=256)
 def _memory(cohort_key: str) -> dict[tuple[int, int], dict[int, Story]]:
+    """One dictionary for each cohort. Its only key is the cohort's counters when the stories were read."""
     return {}
 
 
-def _capitals(keywords: Collection[str], text: str, title: str) -> dict[str, str]:
-    """Each keyword's commonest spelling. The title comes last, since some papers capitalise its every word."""
+def _capitals(words: Collection[str], text: str, title: str) -> dict[str, str]:
+    """Each word's commonest spelling. The title comes last, since some papers capitalise its every word."""
     spelled: dict[str, str] = {}
     for source in (text, title):
-        uses = Counter(word for word in WORD.findall(source) if word.lower() in keywords)
+        uses = Counter(word for word in WORD.findall(source) if word.lower() in words)
         for word in sorted(uses, key=lambda word: (-uses[word], not word.islower())):
             spelled.setdefault(word.lower(), word)
-    return {keyword: word for keyword, word in spelled.items() if word != keyword}
+    return {word: spelling for word, spelling in spelled.items() if spelling != word}
 
 
 def headlines(stories: Iterable[Story]) -> dict[int, str]:
     """Those that may be quoted."""
     return {story.id: story.title for story in stories if story.state != Article.State.RETRACTED}
-
-
-def article_version_seen(article: Article | Story, form: Mapping[str, object]) -> int:
-    """The version that a form's page showed, which an edit may since have replaced."""
-    earlier = {str(number): number for number in range(1, article.version)}
-    return earlier.get(str(form.get("article_version")), article.version)
 
 
 def taken_down(cohort: Cohort) -> frozenset[int]:

@@ -61,7 +61,8 @@ class Chooser(NamedTuple):
 
 def positions(turn: Turn) -> dict[str, str]:
     """Of each switch, as the reader last set it."""
-    condition = turn.protocol.condition(turn.period_and_condition()[1]).model_copy(update=turn.state.get("choice"))
+    _period, name = turn.period_and_condition()
+    condition = turn.protocol.condition(name).model_copy(update=turn.state.get("choice"))
     explainer = "own" if condition.explainer == "hybrid" or condition.show == "none" else condition.explainer
     return {"ranker": condition.ranker, "style": f"{explainer} {condition.show}", "placement": condition.placement}
 
@@ -116,7 +117,8 @@ def _example_note(turn: Turn) -> list[str]:
 
 
 def _notes(chosen: Mapping[str, str]) -> list[str]:
-    ranker, (explainer, show) = chosen["ranker"], chosen["style"].split()
+    ranker = chosen["ranker"]
+    explainer, show = chosen["style"].split()
     if ranker not in RANKERS or chosen["style"] not in STYLES:
         return []
     names = {"ranker": _(RANKERS[ranker]), "style": _(STYLES[chosen["style"]])}

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.utils.translation import gettext_noop
 
-from studies.models import Participant
 from studies.models.lists import ControlUse
 from studies.participation.cards.stories import headlines, stories_of
 from studies.participation.lists import chooser
-from studies.participation.lists.feed import condition_in_force, pass_over_list
+from studies.participation.lists.feed import condition_in_force, pass_over_list, start_list_afresh
 from studies.participation.lists.filters import both, meeting_all
 from studies.participation.lists.graphs import graph_of
 from studies.participation.lists.steering import Amount
@@ -45,7 +44,8 @@ class Controls(NamedTuple):
 
 
 def controls(turn: Turn, condition: Condition) -> Controls:
-    amounts, disliked = turn.state.get("topics", {}), turn.state.get("less_like", [])[::-1]
+    amounts = turn.state.get("topics", {})
+    disliked = list(reversed(turn.state.get("less_like", [])))
     topics = _topics(turn, condition) if "topics" in condition.controls else []
     sliders = [Slider(topic, amounts.get(topic, 0), _(AMOUNTS[amounts.get(topic, 0)])) for topic in topics]
     titles = headlines(stories_of(turn.cohort, disliked).values())
@@ -68,12 +68,6 @@ def use_control(turn: Turn, step: Reading, data: Mapping[str, Any]) -> None:
         _undo_less_like(turn, str(data["undo"]))
 
 
-def own_controls(participant: Participant) -> list[dict[str, Any]]:
-    """For their own download. It names no condition."""
-    uses = participant.control_uses.order_by("id")
-    return [dict(use) for use in uses.values("step", "time", "control", "target", "value", "exposure")]
-
-
 def _topics(turn: Turn, condition: Condition) -> list[str]:
     """The largest that their list can hold."""
     with graph_of(turn.cohort) as graph:
@@ -81,7 +75,7 @@ def _topics(turn: Turn, condition: Condition) -> list[str]:
         assert offered is not None
         categories = graph.graph.articles.categories
         sizes = {topic: int(np.count_nonzero(offered[categories.members([topic])])) for topic in categories.number}
-    largest = sorted(filter(sizes.__getitem__, sizes), key=lambda topic: (-sizes[topic], topic))
+    largest = sorted((topic for topic in sizes if sizes[topic]), key=lambda topic: (-sizes[topic], topic))
     return sorted(largest[:MOST_SLIDERS])
 
 
@@ -97,18 +91,22 @@ def _switch(turn: Turn, data: Mapping[str, Any]) -> None:
     chosen = chooser.read_positions(data, current)
     if chosen != current:
         with turn.saving():
-            turn.state.update({"choice": chooser.as_choice(chosen), "list": [], "passed": []})
-            for name in (name for name in chosen if chosen[name] != current[name]):
-                _record(turn, Control.SWITCH, target=name, value=chosen[name])
+            turn.state["choice"] = chooser.as_choice(chosen)
+            start_list_afresh(turn)
+            for name, position in chosen.items():
+                if position != current[name]:
+                    _record(turn, Control.SWITCH, target=name, value=position)
 
 
 def _set_topics(turn: Turn, topics: Iterable[str], data: Mapping[str, Any]) -> None:
-    current, positions = turn.state.get("topics", {}), {str(amount.value): amount.value for amount in Amount}
+    current = turn.state.get("topics", {})
+    positions = {str(amount.value): amount.value for amount in Amount}
     sent = {topic: positions.get(str(data.get(f"topic:{topic}"))) for topic in topics}
     moved = {topic: amount for topic, amount in sent.items() if amount not in (None, current.get(topic, 0))}
     if moved:
         with turn.saving():
-            turn.state.update({"topics": current | moved, "list": [], "passed": []})
+            turn.state["topics"] = current | moved
+            start_list_afresh(turn)
             for topic, amount in moved.items():
                 _record(turn, Control.TOPIC, target=topic, value=str(amount))
 
@@ -128,11 +126,11 @@ def _undo_less_like(turn: Turn, article: str) -> None:
     disliked = turn.state.get("less_like", [])
     if article not in map(str, disliked):
         return
-    undone = turn.participant.control_uses.filter(control=Control.LESS_LIKE, exposure__article=int(article)).latest(
-        "id"
-    )
+    dislikes = turn.participant.control_uses.filter(control=Control.LESS_LIKE, exposure__article=int(article))
+    undone = dislikes.latest("id")
     with turn.saving():
-        turn.state.update({"less_like": [each for each in disliked if str(each) != article], "list": [], "passed": []})
+        turn.state["less_like"] = [each for each in disliked if str(each) != article]
+        start_list_afresh(turn)
         _record(turn, Control.UNDO, exposure_id=undone.exposure_id)
 
 

@@ -12,7 +12,9 @@ from studies.participation.lists.catalogue import Catalogue
 from studies.participation.lists.plug_ins import PlugInEngine, Stalled, Timekeeper, check_reasons
 
 FALLBACK_RANKER, FALLBACK_EXPLAINER = "popular", "own"
-SLOW_LIST, MOST_SLOW_LISTS, REST = 2.0, 3, 60.0  # seconds of CPU, lists in a row, and seconds
+SLOW_LIST = 2.0  # seconds of CPU
+MOST_SLOW_LISTS = 3  # in a row
+REST = 60.0  # seconds
 
 
 class Method(NamedTuple):
@@ -24,7 +26,10 @@ class Method(NamedTuple):
 
 
 class Pace:
-    """Rests a built-in ranker that has become too slow. It works on the shared graph, so it cannot be left behind."""
+    """Rests a built-in ranker that has become too slow.
+
+    Unlike a plug-in it cannot be abandoned halfway through a list, because it works on the shared graph.
+    """
 
     def __init__(self) -> None:
         self._slow_lists, self._rests_until = 0, 0.0
@@ -65,9 +70,9 @@ class Engines:
         if method.ranker not in self.failures:
             try:
                 engine = self.engine(method)
-                return (
-                    self._paces[engine].rank(engine, query) if isinstance(engine, Recommender) else engine.rank(query)
-                )
+                if isinstance(engine, PlugInEngine):
+                    return engine.rank(query)
+                return self._paces[engine].rank(engine, query)
             except Exception as error:
                 self._note(method.ranker, error)
         return self.engine(Method(FALLBACK_RANKER)).rank(query)

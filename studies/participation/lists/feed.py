@@ -1,7 +1,5 @@
 """A participant's list. It is state: it changes only with a click, a new visit, or the reader's own request."""
 
-from collections.abc import Iterable
-
 from studies.models import Exposure
 from studies.models.lists import Fallback
 from studies.models.prepared import Select, insert
@@ -30,9 +28,10 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
     """The list as it stands, with any empty slot filled and recorded."""
     state, condition = turn.state, condition_in_force(turn)
     if step.fresh and "met" not in state:
-        state["met"] = _articles_of(turn.participant.exposures.values_list("article_id", flat=True))
+        state["met"] = sorted(set(turn.participant.exposures.values_list("article_id", flat=True)))
     if state.get("visit") != turn.participant.visit:
-        state.update({"visit": turn.participant.visit, "list": [], "passed": []})
+        state["visit"] = turn.participant.visit
+        start_list_afresh(turn)
     with graph_of(turn.cohort) as graph:
         steering = Steering(graph.catalogue, state.get("topics", {}), state.get("less_like", ()))
         cards = _cards_that_stay(turn, step, condition, graph, steering)
@@ -46,7 +45,7 @@ def current_cards(turn: Turn, step: Reading) -> list[Card]:
             insert(*exposures, *fallbacks)
             slots = {card.slot: card.exposure_id for card in cards} | {new.slot: new.pk for new in exposures}
             state["list"] = [slots[slot] for slot in sorted(slots)]
-            turn.participant.exposed_at = turn.participant.exposed_at or turn.now
+            turn.note_exposure()
         cards += as_cards(turn, exposures)
     cards.sort(key=lambda card: card.slot)
     card_cache.keep(turn.cohort, turn.participant, cards)
@@ -57,17 +56,17 @@ def pass_over_list(turn: Turn) -> None:
     """Sets the present cards aside for this visit, so that the next list has other articles. Call it while saving."""
     state, step = turn.state, turn.step
     on_screen = list(Exposure.objects.filter(id__in=state["list"]).values_list("article_id", flat=True))
+    state["list"] = []
     if isinstance(step, Reading) and step.task == "choose" and (step.fresh or condition_in_force(turn).is_fixed):
-        state.update(
-            {"list": [], "met": _articles_of([*state.get("met", ()), *on_screen])}
-        )  # for good, not for this visit
+        state["met"] = sorted({*state.get("met", ()), *on_screen})  # for good, not only for this visit
     else:
         passed = [*state["passed"], *on_screen]
-        state.update({"list": [], "passed": passed if len(passed) <= MAX_PASSED_OVER else on_screen})
+        state["passed"] = passed if len(passed) <= MAX_PASSED_OVER else on_screen
 
 
-def _articles_of(ids: Iterable[int]) -> list[int]:
-    return sorted(set(ids))
+def start_list_afresh(turn: Turn) -> None:
+    """The next list starts from the top, and may hold articles that they passed over."""
+    turn.state.update({"list": [], "passed": []})
 
 
 def _cards_that_stay(
@@ -78,9 +77,8 @@ def _cards_that_stay(
     listed = [*cached.values(), *(as_cards(turn, missing) if missing else ())]
     opened = graph.opened(turn.participant)
     kept = [card for card in listed if card.story.id not in opened and not card.outdated]
-    # Until a first story is opened, the switches work from an example.
-    starts_afresh = condition.after_click == "rerank" or (step.reader_chooses and turn.state.get("opened") == 1)
-    if starts_afresh and any(card.story.id in opened for card in listed):
+    replaces_example = step.reader_chooses and turn.state.get("opened") == 1  # which the switches had worked from
+    if (condition.after_click == "rerank" or replaces_example) and any(card.story.id in opened for card in listed):
         return []
     return [card for card in kept if not steering.objection(card.story.id, ())] if steering.holds_any_back else kept
 

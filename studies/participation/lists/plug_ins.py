@@ -88,6 +88,8 @@ class PlugInEngine:
 
 
 class _Unsubscribed(Recommender):
+    """Its clicks come from `PlugInEngine`, and not from the graph."""
+
     def _follow_clicks(self) -> None:
         pass
 
@@ -97,7 +99,6 @@ def check_reasons(graph: Graph, reasons: Iterable[Reason]) -> None:
     for reason in reasons:
         if reason.article is not None and reason.article not in graph.articles.index:
             raise ValueError(f"a reason names {reason.article!r}, which is not an article's id")
-        if not (
-            isinstance(reason.path, str) and len(reason.path) <= 40 and isfinite(reason.contribution + reason.count)
-        ):
+        has_path = isinstance(reason.path, str) and len(reason.path) <= 40
+        if not (has_path and isfinite(reason.contribution + reason.count)):
             raise ValueError("a reason needs a path of at most 40 characters, and a finite count and contribution")

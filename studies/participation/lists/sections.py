@@ -67,7 +67,7 @@ def _shared_out(
     sections: Sequence[Section], shares: Sequence[float], slots: list[int], draw: random.Random
 ) -> tuple[Slots, list[int]]:
     """Each section's slots, and those left over. A fraction of a slot is its chance of getting one more."""
-    offset = draw.random()
+    offset = draw.random()  # systematic sampling: one draw rounds every boundary
     ends = [math.floor(round(total * len(slots), 6) + offset) for total in accumulate(shares, initial=0.0)]
     taken = [sorted(slots[start:end]) for start, end in pairwise(ends)]
     return list(zip(sections, taken, strict=True)), slots[ends[-1] :]

@@ -81,6 +81,7 @@ def entry(request: HttpRequest, slug: str) -> HttpResponse:
         return within(cohort, take_step(request, participant))
     if request.method == "POST":
         return to_current_step(slug)
+    # Without either parameter, this browser may be the team's or an earlier participant's.
     may_be_known = "key" not in request.GET and NEWCOMER not in request.GET
     if may_be_known and may_be_a_test(request):
         test = f"{reverse('console:test-from-panel', args=[slug])}?{request.GET.urlencode()}"
@@ -167,9 +168,10 @@ def _refuse(request: HttpRequest, cohort: Cohort, arrival: Arrival, reason: Cann
 
 def _resume(request: HttpRequest, participant: Participant, token: str) -> HttpResponse:
     """With the wave's link that they tried in this browser first, if it was theirs."""
-    cohort, waiting = participant.cohort, request.COOKIES.get(WAITING_LINK, "")
-    tried = dict(parse_qsl(waiting))
-    is_theirs = any(tried.get(name) == participant.panel_id for name in cohort.protocol.recruitment.parameters[:1])
+    cohort = participant.cohort
+    tried = dict(parse_qsl(request.COOKIES.get(WAITING_LINK, "")))
+    parameters = cohort.protocol.recruitment.parameters  # the first holds the panel id
+    is_theirs = parameters and tried.get(parameters[0]) == participant.panel_id
     return remember(request, cohort, token, urlencode(tried) if is_theirs else "")
 
 

@@ -1,13 +1,11 @@
 """Error pages that come before any participant is known, in the language of the study that the link names."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import translation
 
 from studies.models import Cohort
 from studies.participation.addresses import STUDIES_PATH
-from studies.participation.pages.serving import words_without_database
-from studies.participation.rendering import ENGINE
+from studies.participation.pages.serving import page_from, words_without_database
 from studies.participation.translating import Words, plain_words, speaking, words_of
 
 
@@ -22,12 +20,12 @@ def without_cookie(request: HttpRequest, reason: str = "") -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """The database may be what failed."""
     with speaking(words_without_database(_slug_in(request))):
-        return render(request, "500.html", status=500, using=ENGINE)
+        return page_from(request, "500", status=500)
 
 
 def error_page(request: HttpRequest, template: str, status: int, **context: object) -> HttpResponse:
     with speaking(_words_for(request)):
-        return render(request, f"{template}.html", context, status=status, using=ENGINE)
+        return page_from(request, template, context, status)
 
 
 def _words_for(request: HttpRequest) -> Words:
@@ -35,9 +33,13 @@ def _words_for(request: HttpRequest) -> Words:
     if not request.path.startswith(STUDIES_PATH):
         return plain_words("en")
     slug = _slug_in(request)
-    running = Cohort.objects.filter(kind__in=(Cohort.Kind.REAL, Cohort.Kind.PILOT), study__slug=slug)
-    cohort = running.order_by("kind", "id").last() if slug.isascii() and slug.isprintable() else None  # real is last
+    cohort = _running_cohort(slug) if slug.isascii() and slug.isprintable() else None
     return words_of(cohort.protocol) if cohort else plain_words(translation.get_language_from_request(request))
+
+
+def _running_cohort(slug: str) -> Cohort | None:
+    cohorts = Cohort.objects.filter(study__slug=slug)
+    return cohorts.filter(kind=Cohort.Kind.REAL).first() or cohorts.filter(kind=Cohort.Kind.PILOT).last()
 
 
 def _slug_in(request: HttpRequest) -> str:

@@ -40,9 +40,10 @@ def arrival_by_link(request: HttpRequest, cohort: Cohort) -> Arrival:
     ids = {name: "" if "%" in value else value for name, value in given.items()}
     group = request.GET.get("group", "")
     chosen = cohort.kind == Cohort.Kind.PREVIEW and group in (each.name for each in protocol.groups)
+    panel_id = ids.pop(recruitment.parameters[0]) if ids else ""
     return Arrival(
-        panel_id=next(iter(ids.values()), ""),
-        panel_details=dict(list(ids.items())[1:]),
+        panel_id=panel_id,
+        panel_details=ids,
         link_fields={name: _parameter(request, parameter) for name, parameter in recruitment.link_fields.items()},
         group=group if chosen else "",
     )

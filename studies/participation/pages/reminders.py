@@ -22,7 +22,8 @@ ADDRESS = forms.EmailField(max_length=254)
 def settings(request: HttpRequest, participant: Participant) -> HttpResponse:
     if not can_subscribe(participant):
         return to_current_step(participant.cohort.protocol.slug)
-    own, typed, error = Subscription.objects.filter(participant=participant), request.POST.get("address", ""), ""
+    own = Subscription.objects.filter(participant=participant)
+    typed, error = request.POST.get("address", ""), ""
     if request.POST.get("action") == "stop":
         own.delete()
         return HttpResponseRedirect(request.path)
@@ -47,8 +48,9 @@ def confirm(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     found = Subscription.objects.filter(key=token, participant__cohort__study__slug=slug)
     if request.method == "POST" and found.exists():
         found.filter(confirmed_at=None).update(confirmed_at=timezone.now())
-    subscription = found.first()
-    state = "expired" if subscription is None else "confirmed" if subscription.confirmed_at else "confirm"
+    state = "expired"
+    if subscription := found.first():
+        state = "confirmed" if subscription.confirmed_at else "confirm"
     return _mail_page(request, _cohort_of(slug, token), state)
 
 

@@ -18,6 +18,7 @@ from studies.models import Cohort, Collection, Participant
 from studies.models.participant import hash_token
 from studies.models.prepared import Select
 from studies.participation.addresses import entry_path
+from studies.participation.pages.browsers import set_study_cookie
 from studies.participation.reminders.links import participant_mailed
 from studies.participation.reminders.subscribing import can_subscribe
 from studies.participation.rendering import ENGINE
@@ -32,7 +33,7 @@ COOKIE = "participant"
 COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 BY_TOKEN = Select(Participant, "token_hash = %s", related="cohort")
 
-last_spoken: dict[str, Words] = {}  # by slug, for pages that must do without the database
+_last_spoken: dict[str, Words] = {}  # by slug, for pages that must do without the database
 
 
 def to_current_step(slug: str) -> HttpResponse:
@@ -62,9 +63,7 @@ def participant_of(request: HttpRequest, slug: str) -> Participant | None:
 def remember(request: HttpRequest, cohort: Cohort, token: str, query: str = "") -> HttpResponse:
     slug = cohort.protocol.slug
     response = within(cohort, HttpResponseRedirect(f"{entry_path(slug)}?{query}".removesuffix("?")))
-    response.set_cookie(
-        COOKIE, token, COOKIE_SECONDS, path=entry_path(slug), secure=request.is_secure(), httponly=True, samesite="Lax"
-    )
+    set_study_cookie(request, response, slug, COOKIE, token, COOKIE_SECONDS)
     return response
 
 
@@ -81,12 +80,13 @@ def speak_as(cohort: Cohort) -> None:
     protocol = cohort.protocol
     speak(words := words_of(protocol))
     if cohort.kind != Cohort.Kind.PREVIEW:  # a draft stays private
-        last_spoken[protocol.slug] = words
+        _last_spoken[protocol.slug] = words
     timezone.activate(ZoneInfo(protocol.time_zone))
 
 
-def words_without_database(slug: str) -> Words:
-    return last_spoken.get(slug) or plain_words("en")
+def words_without_database(slug: str, language: str = "") -> Words:
+    """Those that this worker last used for the study, or else the built-in ones of the language that a form names."""
+    return _last_spoken.get(slug) or plain_words(language if language in BUILT_IN else "en")
 
 
 def page_from(
@@ -171,9 +171,6 @@ def _nobody_is_looking(request: HttpRequest) -> bool:
 def _not_saved(request: HttpRequest, slug: str) -> HttpResponse:
     """Needs no database. It carries the whole form, so that one click sends it again."""
     if not is_speaking():
-        language = request.POST.get("language", "")
-        speak(
-            plain_words(language) if language in BUILT_IN and slug not in last_spoken else words_without_database(slug)
-        )
+        speak(words_without_database(slug, request.POST.get("language", "")))
     fields = [(name, value) for name, values in request.POST.lists() for value in values]
     return page_from(request, "not_saved", {"fields": fields}, status=503)

@@ -45,13 +45,12 @@ class WithDailyQuestions(Behaviour[Reading]):
         if due is None or data["daily"] != due.name:
             turn.note_stale(data)
             return None
-        version = turn.version_seen(data.get("version"))
-        as_seen = turn.cohort.protocol_at(version).step(due.name)
-        assert isinstance(as_seen, DailyQuestions)
+        as_seen, version = turn.as_seen(due, data)
         form = QuestionnaireForm(_items(turn, as_seen), data)
         if not form.is_valid():
             return _screen(turn, as_seen, form, version)
-        today, (period, condition) = _today(turn), turn.period_and_condition()
+        today = _today(turn)
+        period, condition = turn.period_and_condition()
         place = {"step": due.name, "phase": step.name, "day": today["day"], "period": period, "condition": condition}
         answers = answers_from(turn, form, DailyAnswer, version, **place)
         turn.participant.failed_checks += len(failed_checks(form, answers))

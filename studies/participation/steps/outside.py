@@ -28,8 +28,8 @@ def return_path(slug: str, code: str) -> str:
     return f"{entry_path(slug)}return/{code}/"
 
 
-def come_back(participant: Participant, code: str, now: datetime) -> None:
-    """Notes their return if this is the code of the survey that they are at. Any other changes nothing."""
+def note_return(participant: Participant, code: str, now: datetime) -> None:
+    """Only the code of the survey that they are at counts. Any other changes nothing."""
 
     def note(turn: Turn) -> None:
         step, is_open = turn.step, turn.cohort.state != Cohort.State.CLOSED

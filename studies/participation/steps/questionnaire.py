@@ -23,9 +23,7 @@ class QuestionnaireBehaviour(Behaviour[Questionnaire]):
         if data.get("page", "0") != str(turn.state.get("items_done", 0)):
             turn.note_stale(data)
             return None
-        version = turn.version_seen(data.get("version"))
-        as_seen = turn.cohort.protocol_at(version).step(step.name)
-        assert isinstance(as_seen, Questionnaire)
+        as_seen, version = turn.as_seen(step, data)
         items, done = _page(turn, as_seen)
         form = QuestionnaireForm(items, data)
         if not form.is_valid():
@@ -55,7 +53,7 @@ def _page(turn: Turn, step: Questionnaire) -> tuple[list[Item], int]:
     """What they are asked next, in their own order, and how many of the step's items are done with after that."""
     fields, done = turn.fields, turn.state.get("items_done", 0)
     items: list[Item] = []
-    awaited: set[str] = set()
+    awaited: set[str] = set()  # the fields that this page's answers will give
     for item in step.items[done:]:
         if awaited & item.fields_used:
             break
@@ -67,7 +65,11 @@ def _page(turn: Turn, step: Questionnaire) -> tuple[list[Item], int]:
 
 
 def _shuffled(turn: Turn, step: Questionnaire, items: list[Item]) -> list[Item]:
-    blocks = [list(block) for _, block in groupby(items, lambda item: item.grid or (item.name,))]
+    """The rows of a grid stay together."""
+    blocks: list[list[Item]] = []
+    for grid, run in groupby(items, lambda item: item.grid):
+        rows = list(run)
+        blocks += [rows] if grid else [[item] for item in rows]
     draw = turn.generator("items", step.name)
     for block in blocks:
         draw.shuffle(block)

@@ -6,11 +6,10 @@ from studies.models import Article, Exposure, Participant, Passage, Rating
 from studies.models.prepared import Select, insert
 from studies.participation.cards.drawing import shown_explanation
 from studies.participation.cards.exposures import refresh_trial
-from studies.participation.cards.stories import article_version_seen
 from studies.participation.forms import LikertForm
 from studies.participation.steps.base import Behaviour, Ending, FormData
 from studies.participation.trials import Task, draw_trials
-from studies.participation.turn import Screen, Turn
+from studies.participation.turn import Screen, Turn, version_sent
 from studies.protocol.fields import fill
 from studies.protocol.steps import PairedRating, StyleRating
 
@@ -26,7 +25,7 @@ class RatingBehaviour(Behaviour[Task]):
         while turn.state["position"] < len(turn.state["queue"]):
             if screen := _screen(turn, step):
                 return screen
-            with turn.saving():
+            with turn.saving():  # its article has been taken down
                 turn.state["position"] += 1
         return Ending() if turn.state["queue"] else Screen("no_trials", {"step": step})
 
@@ -51,7 +50,7 @@ class RatingBehaviour(Behaviour[Task]):
             kind=kind,
             value=form.value,
             points=len(step.labels),
-            version=turn.version_seen(data.get("version")),
+            version=turn.version_seen(data),
             article_version=_article_version(turn, exposure_id, data),
             time=turn.now,
             response_ms=max(0, round((turn.now - datetime.fromisoformat(state["since"])).total_seconds() * 1000)),
@@ -65,16 +64,18 @@ class RatingBehaviour(Behaviour[Task]):
 
 def current_trial(participant: Participant) -> Exposure:
     state = participant.step_state
-    [exposure] = TRIAL.all(state["queue"][state["position"]][0])
+    exposure_id, _kind = state["queue"][state["position"]]
+    [exposure] = TRIAL.all(exposure_id)
     return exposure
 
 
 def _article_version(turn: Turn, exposure_id: int, data: FormData) -> int:
     """It takes a query only if the article was edited after the trials were drawn."""
+    sent = data.get("article_version")
     as_drawn = turn.state.get("article_versions", {}).get(str(exposure_id))
-    if as_drawn and data.get("article_version") == str(as_drawn):
+    if as_drawn and sent == str(as_drawn):
         return as_drawn
-    return article_version_seen(current_trial(turn.participant).article, data)
+    return version_sent(sent, current_trial(turn.participant).article.version)
 
 
 def _freeze_trials(turn: Turn, step: Task) -> None:
@@ -87,7 +88,7 @@ def _freeze_trials(turn: Turn, step: Task) -> None:
         Passage.objects.filter(participant=participant, step=step.name).update(
             trials_planned=step.trials_planned, trials_drawn=len(trials)
         )
-        participant.exposed_at = participant.exposed_at or turn.now
+        turn.note_exposure()
 
 
 def _queue(turn: Turn, step: Task, ids: list[int]) -> list[tuple[int, str]]:

@@ -20,13 +20,14 @@ class ReadingBehaviour(Behaviour[Reading]):
     def show(self, turn: Turn, step: Reading) -> Screen | Ending:
         if over := self.ending(turn, step):
             return over
-        opened, ending = turn.state.get("opened", 0), time_is_up(turn, step)
+        overtime = time_is_up(turn, step) is not None  # they stay only to open the phase's minimum
         cards, condition = current_cards(turn, step), condition_in_force(turn)
-        if not cards and (ending or step.ends_by in ("articles", "active-minutes")):
+        if not cards and (overtime or step.ends_by in ("articles", "active-minutes")):
             return Ending("no-articles")
         due = step.due(turn.participant.step_started_at)
-        seconds_left = int((due - turn.now).total_seconds()) + 1 if due and not ending else 0
-        target = step.min_articles if ending else int(step.amount or 0) if step.ends_by == "articles" else 0
+        seconds_left = turn.seconds_until(due) if due and not overtime else 0
+        articles_left = _articles_wanted(step, overtime) - turn.state.get("opened", 0)
+        is_whole_fixed_list = 0 < len(condition.articles) <= step.cards
         context = {
             "step": step,
             "cards": cards,
@@ -34,12 +35,12 @@ class ReadingBehaviour(Behaviour[Reading]):
             "draw": turn.participant.draws,
             "has_bars": any(card.has_bar for card in cards),
             "seconds_left": seconds_left,
-            "remaining": _remaining(target - opened, seconds_left, due),
-            "minutes_left": _minutes_left_texts(current_words()) if seconds_left and target <= opened else "",
+            "remaining": _remaining(articles_left, seconds_left, due),
+            "minutes_left": _minutes_left_texts(current_words()) if seconds_left and articles_left <= 0 else "",
             "seconds_until_done": _seconds_until_done(turn, step),
             "layout": condition.layout,
             "even_columns": next((columns for columns in (3, 4, 5, 2) if len(cards) % columns == 0), 3),
-            "has_more": cards and step.task == "read" and not 0 < len(condition.articles) <= step.cards,
+            "has_more": cards and step.task == "read" and not is_whole_fixed_list,
             "chooser": chooser(turn) if step.reader_chooses else None,
             "controls": controls(turn, condition) if condition.controls else None,
         }
@@ -59,6 +60,13 @@ class ReadingBehaviour(Behaviour[Reading]):
             return Ending("reader") if _seconds_until_done(turn, step) == 0 else None
         use_control(turn, step, data)
         return None
+
+
+def _articles_wanted(step: Reading, overtime: bool) -> int:
+    """The number that the page counts down from, or 0."""
+    if overtime:
+        return step.min_articles
+    return int(step.amount or 0) if step.ends_by == "articles" else 0
 
 
 def _seconds_until_done(turn: Turn, step: Reading) -> int | None:

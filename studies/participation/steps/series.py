@@ -9,7 +9,7 @@ from studies.participation.asking import answers_from, as_asked, failed_checks
 from studies.participation.cards.drawing import Card, as_cards
 from studies.participation.forms import LikertForm, QuestionnaireForm
 from studies.participation.rendering import markdown
-from studies.participation.series import Drawn, draw_trial, fields_of_trial
+from studies.participation.series import draw_trial, fields_of_trial
 from studies.participation.steps.base import Behaviour, Ending, FormData
 from studies.participation.translating import gettext as _
 from studies.participation.turn import Screen, Turn
@@ -36,9 +36,7 @@ class SeriesBehaviour(Behaviour[TrialSeries]):
     def submit(self, turn: Turn, step: TrialSeries, data: FormData) -> Screen | Ending | None:
         if "shown" not in turn.state:
             return Ending("no-trials") if turn.state.get("ran_out") else None
-        version = turn.version_seen(data.get("version"))
-        as_seen = turn.cohort.protocol_at(version).step(step.name)
-        assert isinstance(as_seen, TrialSeries)
+        as_seen, version = turn.as_seen(step, data)
         sides = _sides(turn, as_seen) if data.get("trial") == str(turn.state["shown"]) else []
         if not sides:
             turn.note_stale(data)
@@ -72,11 +70,12 @@ class SeriesBehaviour(Behaviour[TrialSeries]):
 
 
 def _start_trial(turn: Turn, step: TrialSeries) -> bool:
-    participant, answered, ordinal = turn.participant, turn.state.get("answered", 0), turn.state.get("shown", 0) + 1
-    trials, exposures, fallbacks = draw_trial(turn, step, answered, ordinal) if step.trials_planned else Drawn([], [])
+    """False if there is nothing more to show."""
+    answered, ordinal = turn.state.get("answered", 0), turn.state.get("shown", 0) + 1
+    trials, exposures, fallbacks = draw_trial(turn, step, answered, ordinal)
     with turn.saving():
         if ordinal == 1 or not trials:
-            passage = Passage.objects.filter(participant=participant, step=step.name)
+            passage = Passage.objects.filter(participant=turn.participant, step=step.name)
             passage.update(trials_planned=step.trials_planned, trials_drawn=step.trials_planned if trials else answered)
         if not trials:
             turn.state["ran_out"] = True
@@ -87,7 +86,7 @@ def _start_trial(turn: Turn, step: TrialSeries) -> bool:
             trial.exposure = exposure
         Trial.objects.bulk_create(trials)
         turn.state["shown"] = ordinal
-        participant.exposed_at = participant.exposed_at or turn.now
+        turn.note_exposure()
     return True
 
 

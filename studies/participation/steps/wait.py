@@ -35,7 +35,7 @@ class WaitBehaviour(Behaviour[Wait]):
         context = {
             "step": step,
             "due": due,
-            "seconds_left": int((due - turn.now).total_seconds()) + 1 if due else POLL_SECONDS,
+            "seconds_left": turn.seconds_until(due) if due else POLL_SECONDS,
             "over": ending is not None,
             "readers": readers,
             "needed": int(step.amount or 0),

@@ -213,8 +213,8 @@ def test_amended_wording_replaces_the_whole_list_and_another_amendment_leaves_it
 
 def test_names_keep_their_capitals_and_other_words_gain_none():
     body = "<p>Ferry to Tarrow. The ferry and NATO left <b>Tarrow</b>, said McCain.</p>"
-    keywords = dict.fromkeys(["tarrow", "ferry", "nato", "mccain"], 1)
-    story = as_story(Article(title="The Ferry", body=body, keywords=keywords))
+    words = dict.fromkeys(["tarrow", "ferry", "nato", "mccain"], 1)
+    story = as_story(Article(title="The Ferry", body=body, words=words, keywords={"ferry": 2}))
     assert story.capitals == {"tarrow": "Tarrow", "nato": "NATO", "mccain": "McCain"}
 
 
