@@ -62,10 +62,14 @@ class Recommender:
         self.name, self.seed = name, seed
         self.graph = Graph(window, language or "en") if graph is None else graph
         self.ranker = kind(self.graph, chosen_paths(name, kind.paths, paths), checked_options(name, options), seed)
-        if type(self.ranker).observe is not Ranker.observe:
-            self.graph.subscribe(self.ranker)
+        self._follow_clicks()
         self.add_article = self.graph.add_article
         self.add_click = self.graph.add_click
+
+    def _follow_clicks(self) -> None:
+        """A subclass overrides this if it passes clicks on itself, as a study does to time a plug-in."""
+        if type(self.ranker).observe is not Ranker.observe:
+            self.graph.subscribe(self.ranker)
 
     def recommend(self, **query: Any) -> list[Pick]:
         """`rank`, with the fields of a Query as keywords."""
