@@ -64,25 +64,27 @@ class Release:
             return values
         if name == "exclusion":
             return values.where(values == "", "excluded")
-        return values.where(pd.Series(self._is_fit(table, name, batch), index=batch.index), "")
+        return values.where(pd.Series(self._may_be_published(table, name, batch), index=batch.index), "")
 
-    def _is_fit(self, table: Table, name: str, batch: pd.DataFrame) -> "bool | pd.Series[bool]":
+    def _may_be_published(self, table: Table, name: str, batch: pd.DataFrame) -> "bool | pd.Series[bool]":
         if table.name == "participants":  # its other texts came in their links, under any name
             return name == "interests"
         if table.name == "questionnaires":
             return self._free_text
-        if name == "text" and "kind" in batch:  # or it is an option's label
+        if name == "text" and "kind" in batch:  # an answer: typed, or an option's label
             is_filled = pd.MultiIndex.from_frame(batch[["step", "item"]]).isin(self._with_filled_options)
             return ((batch["kind"] != "text") | self._free_text) & ~is_filled
         if name in CARD_TEXTS:
             return self._keeps_card_texts
-        return self._article_texts if name in ARTICLE_TEXTS else name in HARMLESS or name.startswith(FROM_THE_PROTOCOL)
+        if name in ARTICLE_TEXTS:
+            return self._article_texts
+        return name in HARMLESS or name.startswith(FROM_THE_PROTOCOL)
 
     def _times(self, table: Table, batch: pd.DataFrame) -> Mapping[str, "pd.Series[Any]"]:
         joined = self._joined.reindex(batch["participant"]).set_axis(batch.index)
         names = (column.name for column in table.columns if column.type == "datetime")
         times = {name: (JOINED + (batch[name] - joined)).dt.as_unit("us") for name in names}
-        if "due_at" in times:
+        if "due_at" in times:  # a deadline can be a shared date too
             times["due_at"] = times["due_at"].mask(times["due_at"].notna())
         for cause, shared in SHARED_ENDS.items():
             if "ended_at" in times and cause in batch:
@@ -95,13 +97,15 @@ def _fresh_code() -> str:
 
 
 def _cards_quote_people(protocol: Protocol, free_text: bool) -> bool:
-    """Their code, a link parameter or typing that is left out, also by way of an option that it was filled into."""
+    """Whether a card's text can hold someone's code, a link parameter, or typed text that the release leaves out.
+
+    An answer counts as one of those if they were filled into its options.
+    """
     private = {"participant", *protocol.recruitment.link_fields}
     for item in (item for step in protocol.steps_of(Asking) for item in step.items):
         if (item.kind == "text" and not free_text) or private & _fields_in(item.options):
             private.add(field_name(item.name))
-    cards = (card for condition in protocol.conditions for card in protocol.card_conditions(condition))
-    return any(private & _fields_in(card.own_texts.values()) for card in cards)
+    return any(private & _fields_in(card.own_texts.values()) for card in protocol.all_card_conditions)
 
 
 def _with_filled_options(protocol: Protocol) -> set[tuple[str, str]]:

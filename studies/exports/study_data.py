@@ -21,7 +21,7 @@ from studies.analysis.data import (
 )
 from studies.exports.snapshot import Snapshot
 from studies.exports.tables import TABLES
-from studies.exports.tables.reading import frame
+from studies.exports.tables.reading import read_table
 from studies.exports.tables.schema import Column, Table
 from studies.models import Article, Cohort
 from studies.protocol import Protocol
@@ -42,40 +42,40 @@ class CommaSeparated(Aggregate):
 
 
 def study_data(snapshot: Snapshot, *, with_cards: bool = True) -> StudyData:
-    """The outcomes table needs nothing of single cards, which are most of the work."""
+    """Leaving out the cards saves most of the work, and is enough for the outcomes table."""
     protocol = snapshot.protocol
     wanted = COLUMNS | further_tables(protocol)
     wanted.pop("exposures", None)
     tables = {
         "cards": pd.DataFrame(columns=[*CARD_TRAITS, "cards", "clicks"]),
-        "articles": frame(snapshot, replace(TABLES["articles"], rows=_opened_articles), wanted.pop("articles")),
+        "articles": read_table(snapshot, replace(TABLES["articles"], rows=_opened_articles), wanted.pop("articles")),
     }
     if with_cards:
         # One pass over the exposures gives the steps' totals too.
         counted = _counted_cards(protocol)
-        cards = frame(snapshot, counted, [column.name for column in counted.own_columns])
+        cards = read_table(snapshot, counted, [column.name for column in counted.own_columns])
         if levels := level_columns(protocol, "exposures"):
             tables["exposures"] = _single_cards(cards, levels)
             cards = cards.drop(columns=[*LISTED, *map(LEVEL.format, levels)])
-        steps = frame(snapshot, TABLES["steps"], [name for name in wanted.pop("steps") if name not in STEP_TOTALS])
+        steps = read_table(snapshot, TABLES["steps"], [name for name in wanted.pop("steps") if name not in STEP_TOTALS])
         steps = steps.join(cards.groupby(STEP_KEY)[STEP_TOTALS].sum(), on=STEP_KEY)
         steps[STEP_TOTALS] = steps[STEP_TOTALS].fillna(0).astype("int64")
         tables |= {"cards": cards.drop(columns=["step", "popup_opens"]), "steps": steps}
     for name, columns in wanted.items():
         levels = level_columns(protocol, name)
         table = TABLES[name].of(protocol) if levels else TABLES[name]
-        tables[name] = frame(snapshot, table, [*columns, *levels])
+        tables[name] = read_table(snapshot, table, [*columns, *levels])
     if citing := citing_steps(protocol):
         exposures = TABLES["exposures"]
         trials = replace(exposures, rows=lambda cohort: exposures.rows(cohort).filter(step__in=citing))
-        tables["citations"] = frame(snapshot, trials, CITATIONS)
+        tables["citations"] = read_table(snapshot, trials, CITATIONS)
     return StudyData(protocol, **tables)
 
 
 def _counted_cards(protocol: Protocol) -> Table:
-    """The database counts like exposures, which is several times quicker than reading a million.
+    """Exposures grouped by their traits and counted, which is several times quicker than reading a million.
 
-    With a card factor, like exposures have the same levels too, and their row lists what tells them apart.
+    With a card factor they are grouped by their levels too, and each group's row lists its ids, articles and slots.
     """
     exposures, traits = TABLES["exposures"], [*card_traits(protocol), "step"]
     stored = [column for column in exposures.columns if column.name in traits]
@@ -108,7 +108,8 @@ def _single_cards(counted: pd.DataFrame, levels: list[str]) -> pd.DataFrame:
     listed = {name: np.fromstring(",".join(alike[name]), dtype=np.int64, sep=",") for name in LISTED}
     row = np.repeat(np.arange(len(alike)), alike["cards"])
     person, ids = pd.factorize(alike["participant"])[0][row], listed["exposure"]
-    order = np.argsort(person * (ids.max(initial=0) + 1) + ids, kind="stable")  # quicker than lexsort
+    by_person_then_id = person * (ids.max(initial=0) + 1) + ids  # one key sorts quicker than lexsort's two
+    order = np.argsort(by_person_then_id, kind="stable")
     shared = alike[["participant", "step", "period"]].assign(**{name: alike[LEVEL.format(name)] for name in levels})
     cards = shared.take(row[order]).reset_index(drop=True)
     return cards.assign(**{name: values[order] for name, values in listed.items()})[[*CARD_PLACE, *levels]]

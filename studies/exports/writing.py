@@ -26,27 +26,34 @@ ZIPPING_SHARE = 0.15  # of the progress bar
 
 
 def export(cohort: Cohort, request: Request, out: Path, progress: Progress | None = None) -> dict[str, int]:
-    """Returns each table's rows. Everything is a zip, unless its format holds many tables and `out` is no .zip."""
+    """Writes what was asked for, and returns each table's number of rows.
+
+    Args:
+        cohort: Whose data to export.
+        request: Which tables and rows, in which format.
+        out: The file to write. A whole export is a zip, unless its format holds many tables and this is not a .zip.
+        progress: Called now and then with the work done and its total.
+    """
     tables, chosen = request.tables(cohort), FORMATS[request.format]
     is_zip = not request.table and (not chosen.holds_many_tables or out.suffix.lower() == ".zip")
     # Beside the destination, so that moving the finished file there is one step.
     with scratch_folder(out.parent, ".export-") as scratch:
         folder, finished = Path(scratch, "files"), Path(scratch, "finished")
         with snapshot_of(cohort) as snapshot:
-            source = _Source(snapshot, tables, chosen, progress)
+            feed = _Feed(snapshot, tables, chosen, progress)
             if request.public:
-                source.release = Release(snapshot, free_text=request.free_text, article_texts=request.article_texts)
+                feed.release = Release(snapshot, free_text=request.free_text, article_texts=request.article_texts)
             if is_zip:
-                _write_folder(folder, source, chosen)
+                _write_folder(folder, feed, chosen)
             else:
-                chosen.write(finished, *map(source.content, tables), *source.appendices(chosen))
+                chosen.write(finished, *map(feed.content, tables), *feed.appendices(chosen))
         if is_zip:
             _zip(folder, finished)
         finished.replace(out)
-    return source.rows
+    return feed.rows
 
 
-class _Source:
+class _Feed:
     """Hands tables to the writers, and counts their rows as they go by."""
 
     def __init__(self, snapshot: Snapshot, tables: Sequence[Table], chosen: Format, progress: Progress | None) -> None:
@@ -54,7 +61,9 @@ class _Source:
         self.release: Release | None = None
         self.rows: dict[str, int] = {}
         self._done = self._total = 0
-        for table in tables if progress or chosen.most_rows else ():
+        if not progress and not chosen.most_rows:
+            return  # nothing needs the sizes
+        for table in tables:
             size = snapshot.count(table.rows(snapshot.cohort).values_list("pk"))
             if chosen.most_rows and size > chosen.most_rows:
                 raise ExportError(
@@ -87,25 +96,31 @@ class _Source:
                 self._progress(min(self._done, self._total), self._total)
 
 
-def _write_folder(folder: Path, source: _Source, chosen: Format) -> None:
+def _write_folder(folder: Path, feed: _Feed, chosen: Format) -> None:
     """The CSV files are there whatever the format, since the scripts and the data package read them."""
     (folder / "protocols").mkdir(parents=True)
-    contents = list(map(source.content, source.tables))
+    contents = list(map(feed.content, feed.tables))
     if chosen != CSV:
         contents = [_with_csv_copy(content, folder / f"{content.name}.csv") for content in contents]
     if chosen.holds_many_tables:
-        chosen.write(folder / f"tables{chosen.suffix}", *contents, *source.appendices(chosen))
+        chosen.write(folder / f"tables{chosen.suffix}", *contents, *feed.appendices(chosen))
     else:
         for content in contents:
             chosen.write(folder / f"{content.name}{chosen.suffix}", content)
-    snapshot, written, sums = source.snapshot, [], {}
-    for table in source.tables:
+    _write_documents(folder, feed)
+
+
+def _write_documents(folder: Path, feed: _Feed) -> None:
+    """Everything beside the tables, and last the checksums of it all."""
+    snapshot = feed.snapshot
+    written, sums = [], {}
+    for table in feed.tables:
         path = folder / f"{table.name}.csv"
         sums[path] = _sha256(path)
-        written.append(documents.Written(table, source.rows[table.name], path.stat().st_size, sums[path]))
+        written.append(documents.Written(table, feed.rows[table.name], path.stat().st_size, sums[path]))
     texts = {
-        "codebook.md": documents.codebook(snapshot, written, source.release),
-        "datapackage.json": documents.data_package(snapshot, written, source.release),
+        "codebook.md": documents.codebook(snapshot, written, feed.release),
+        "datapackage.json": documents.data_package(snapshot, written, feed.release),
         "protocol.yaml": documents.shareable_yaml(snapshot.protocol),
         **{f"protocols/version-{n}.yaml": documents.shareable_yaml(each) for n, each in snapshot.protocols.items()},
         **scripts_for(snapshot.protocol),

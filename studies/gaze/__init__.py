@@ -16,10 +16,18 @@ def read_fixations(
 ) -> pd.DataFrame:
     """The tracker's own fixations, or I-VT's where the file has only samples: `start` (UTC), `duration_ms`, `x`, `y`.
 
-    `time_zone` is that of times which name none. `date_order`, "dmy" or "mdy", settles a date such as 03/04/2026.
-    Positions are the vendor's own: pixels, or for Gazepoint fractions, from the screen's top left. Tobii Studio counts
-    from the stimulus instead, unless `on_screen`; where it gives no point, the samples' mean on the screen is used.
-    Times in a file with no date count from 1970-01-01. Raises GazeError, whose message names the cause.
+    Positions are the vendor's own: pixels, or for Gazepoint fractions, from the screen's top left. Times in a file with
+    no date count from 1970-01-01.
+
+    Args:
+        path: A file from Tobii Pro Lab, Tobii Studio or Gazepoint, or a plain table.
+        time_zone: That of times which name none.
+        date_order: "dmy" or "mdy", to settle a date such as 03/04/2026.
+        on_screen: Whether Tobii Studio's positions count from the screen too, and not from the stimulus. Where it gives
+            no point, the samples' mean on the screen is used either way.
+
+    Raises:
+        GazeError: The file cannot be used. The message names the cause.
     """
     settings = ReadingSettings(time_zone=time_zone, date_order=date_order, on_screen=on_screen)
     fixations = read_recording(path, settings).fixations

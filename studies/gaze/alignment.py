@@ -9,7 +9,7 @@ import pandas as pd
 
 from studies.gaze.clocks import Match, matches
 from studies.gaze.recording import Numbers, Recording
-from studies.gaze.screens import CLIENT, SCREEN, Stretch, Windows, corrected_stretches, expected_stretch
+from studies.gaze.screens import CLIENT, SCREEN, Transform, Windows, candidate_transforms, expected_transform
 from studies.gaze.session import Session
 from studies.gaze.settings import GazeError
 
@@ -48,13 +48,13 @@ def align(
     if offset_ms is not None and recording.clock == "elapsed":
         raise GazeError("The file has no date, so an offset has nothing to correct. Say when it began (--started-at).")
     if by_clicks := _by_clicks(stated, session, windows, resolution):
-        match, stretch, place_error = by_clicks
+        match, transform, place_error = by_clicks
         aligned, offset = stated.shifted(match.offset), (offset_ms or 0) + match.offset
-        fixations, in_window = _on_lists(aligned, session, windows, stretch, zone)
+        fixations, in_window = _on_lists(aligned, session, windows, transform, zone)
         return Alignment(aligned, fixations, "clicks", offset, match, place_error, in_window)
     _check_stated_time(stated, session, zone)
-    stretch = expected_stretch(stated, session, windows, (stated.start + stated.end) / 2, resolution)
-    fixations, in_window = _on_lists(stated, session, windows, stretch, zone)
+    transform = expected_transform(stated, session, windows, (stated.start + stated.end) / 2, resolution)
+    fixations, in_window = _on_lists(stated, session, windows, transform, zone)
     method: Literal["stated", "offset"] = "stated" if offset_ms is None else "offset"
     return Alignment(stated, fixations, method, offset_ms or 0, None, None, in_window)
 
@@ -67,26 +67,27 @@ def convincing_match(recording: Recording, presses: Numbers, within_ms: float = 
 
 def _by_clicks(
     recording: Recording, session: Session, windows: Windows, resolution: tuple[float, float] | None
-) -> tuple[Match, Stretch, float | None] | None:
+) -> tuple[Match, Transform, float | None] | None:
     span, presses = (recording.start, recording.end), session.presses
     limit = LARGEST_CORRECTION_MS[recording.clock]
     for match in matches(recording.clicks["time"].to_numpy(), span, presses["time"].to_numpy(), limit):
         few_but_all = match.count == match.possible and abs(match.offset) <= LARGEST_BY_FEW_CLICKS_MS
         if not (match.is_convincing or few_but_all):
             continue
-        theirs, ours = recording.clicks[CLIENT].to_numpy()[match.clicks], presses.iloc[match.presses]
-        expected = expected_stretch(recording, session, windows, float(ours["time"].median()), resolution)
-        has_place = np.isfinite(theirs).all(axis=1)
+        clicked_at = recording.clicks[CLIENT].to_numpy()[match.clicks]
+        matched = presses.iloc[match.presses]
+        expected = expected_transform(recording, session, windows, float(matched["time"].median()), resolution)
+        has_place = np.isfinite(clicked_at).all(axis=1)
         if not has_place.any():
             if match.is_convincing:
-                _check_main_screen(ours)
+                _check_main_screen(matched)
                 return match, expected, None
             continue
-        theirs, on_screen = theirs[has_place], ours[SCREEN].to_numpy()[has_place]
-        for stretch in corrected_stretches(expected, theirs, on_screen):
-            error = float(np.median(np.linalg.norm(stretch(theirs) - on_screen, axis=1)))
+        clicked_at, on_screen = clicked_at[has_place], matched[SCREEN].to_numpy()[has_place]
+        for transform in candidate_transforms(expected, clicked_at, on_screen):
+            error = float(np.median(np.linalg.norm(transform(clicked_at) - on_screen, axis=1)))
             if error <= SAME_PLACE_PIXELS:
-                return match, stretch, error
+                return match, transform, error
     return None
 
 
@@ -140,12 +141,12 @@ def _hint(recording: Recording, session: Session) -> str:
 
 
 def _on_lists(
-    recording: Recording, session: Session, windows: Windows, stretch: Stretch, zone: tzinfo
+    recording: Recording, session: Session, windows: Windows, transform: Transform, zone: tzinfo
 ) -> tuple[pd.DataFrame, float]:
     """A fixation belongs to what was on screen halfway through it."""
     fixations = recording.fixations
     middle = (fixations["start"] + fixations["duration_ms"] / 2).to_numpy()
-    points, view = windows.in_viewport(middle, stretch(fixations[CLIENT].to_numpy())), session.view_at(middle)
+    points, view = windows.in_viewport(middle, transform(fixations[CLIENT].to_numpy())), session.view_at(middle)
     is_inside = np.asarray(((points >= 0) & (points <= windows.size_at(middle))).all(axis=1))
     placed = fixations.assign(middle=middle, x=points[:, 0], y=points[:, 1], view=view, in_window=is_inside)
     placed = placed[view >= 0].reset_index(drop=True)

@@ -4,25 +4,21 @@ import re
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.tabular import InputTable, Layout, parse_times, read_parts
+from studies.gaze.parsers import Parser, time_of_day
 from studies.gaze.recording import Numbers, Recording, typical_step
 from studies.gaze.settings import GazeError, ReadingSettings
 
 ROWS_AT_ONCE = 10_000
-NO_VALUE = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
-GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
-THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
-CLOCK = re.compile(r"(?:.*[ T])?(\d\d?)[:.](\d\d)[:.](\d\d(?:[.,]\d+)?)\s*([ap]m)?", re.IGNORECASE)
+QUICKEST_SAMPLE_MS = 0.4
 MILLISECONDS = {"s": 1000.0, "sec": 1000.0, "seconds": 1000.0, "ms": 1.0, "us": 1e-3, "μs": 1e-3, "ns": 1e-6}
 UNIT = re.compile(rf"[\W_]({'|'.join(MILLISECONDS)})\W*$")
-
-Parser = Callable[[InputTable, str], Numbers]
 
 
 class Field(NamedTuple):
@@ -56,8 +52,10 @@ class Columns:
             raise GazeError(f"{self.head.file} has no column for {' or '.join(missing)}. {remedy}", self.head.outline)
 
     def in_milliseconds(self, name: str, at_least_ms: float, typical: float | None = None) -> Numbers:
-        """By the unit in the header. Failing that, by the one unit in which the typical value (by default, the step
-        between rows) lies from `at_least_ms` to a thousand times that."""
+        """Converts by the unit in the header, or else by the one unit that makes the `typical` value plausible.
+
+        Plausible is from `at_least_ms` to a thousand times that. By default, `typical` is the step between rows.
+        """
         if stated := UNIT.search(self.header(name).casefold()):
             return self[name] * MILLISECONDS[stated[1]]
         typical = typical_step(self[name]) if typical is None else typical
@@ -82,7 +80,7 @@ class Columns:
         return (midnight + since_midnight).timestamp() * 1000
 
 
-class Format(NamedTuple):
+class TrackerFormat(NamedTuple):
     marks: Sequence[str]  # headers, of which any one shows that a file is of this format
     fields: Callable[[ReadingSettings], Mapping[str, Field]]
     recording: Callable[[Columns, ReadingSettings], Recording]
@@ -117,73 +115,3 @@ def read_columns(path: Path, fields: Mapping[str, Field], layout: Layout) -> Col
         raise GazeError(f"{path.name} has no times in its column {head.outline.headed['time']!r}.")
     arrays = {name: np.frombuffer(parts.pop(name))[is_timed] for name in list(parts)}
     return Columns(head, arrays, int(is_timed.sum()), notes)
-
-
-def numbers(table: InputTable, name: str) -> Numbers:
-    """With a decimal point or comma."""
-    try:
-        values = np.array([float(cell.replace(",", ".")) if cell else np.nan for cell in table.columns[name]])
-    except ValueError:
-        values = _unusual_numbers(table, name, whole=False)
-    _refuse_doubtful_marks(table, name)
-    return np.where(np.isfinite(values), values, np.nan)
-
-
-def _refuse_doubtful_marks(table: InputTable, name: str) -> None:
-    """1,250 is a decimal only where the rest of its column has decimals, and has them with a comma."""
-    cells = table.columns[name]
-    text = "".join(cells)
-    if "," not in text and "." not in text:
-        return
-    may_be_thousands = (cell for cell in cells if THOUSANDS.fullmatch(cell))
-    has_both_marks = "," in text and "." in text
-    has_no_decimals = all(THOUSANDS.fullmatch(cell) or cell.isdecimal() for cell in cells if cell)
-    if (has_both_marks or (has_no_decimals and any(map(str.isdecimal, cells)))) and (
-        doubtful := next(may_be_thousands, None)
-    ):
-        raise GazeError(
-            f"{table.file}, line {table.lines[cells.index(doubtful)]}: in {table.outline.headed[name]} {doubtful!r}, "
-            "the mark could be for decimals or for thousands. Save the numbers with no mark for thousands."
-        )
-
-
-def whole_numbers(table: InputTable, name: str) -> Numbers:
-    """For a column that its tracker writes without decimals, so that a spreadsheet's 1,234 is over a thousand."""
-    try:
-        return np.array([int(cell) if cell else np.nan for cell in table.columns[name]], dtype=float)
-    except ValueError:
-        return _unusual_numbers(table, name, whole=True)
-
-
-def _unusual_numbers(table: InputTable, name: str, *, whole: bool) -> Numbers:
-    values = []
-    for line, cell in zip(table.lines, table.columns[name], strict=True):
-        text = cell.replace("−", "-")
-        grouped = GROUPED.fullmatch(text)
-        if grouped and (whole or grouped[2] or grouped[1] not in ".," or text.count(grouped[1]) > 1):
-            text = text.replace(grouped[1], "")
-        try:
-            values.append(np.nan if text.casefold() in NO_VALUE else float(text.replace(",", ".")))
-        except ValueError:
-            header = table.outline.headed[name]
-            raise GazeError(f"{table.file}, line {line}: {header} is {cell[:40]!r}, not a number.") from None
-    return np.array(values, dtype=float)
-
-
-def matching(pattern: str) -> Parser:
-    """1 where a cell is like this, and otherwise 0."""
-    like = re.compile(pattern, re.IGNORECASE)
-
-    def parse(table: InputTable, name: str) -> Numbers:
-        cells = table.columns[name]
-        wanted = {cell for cell in set(cells) if like.fullmatch(cell)}
-        return np.array([cell in wanted for cell in cells], dtype=float)
-
-    return parse
-
-
-def time_of_day(text: str) -> timedelta | None:
-    if not (clock := CLOCK.fullmatch(text)):
-        return None
-    hours = int(clock[1]) % 12 + 12 * (clock[4].lower() == "pm") if clock[4] else int(clock[1])
-    return timedelta(hours=hours, minutes=int(clock[2]), seconds=float(clock[3].replace(",", ".")))

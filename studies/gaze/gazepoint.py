@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from recommender.tabular import InputTable, parse_times
-from studies.gaze.columns import Columns, Field, Format, numbers, whole_numbers
-from studies.gaze.recording import Clock, Numbers, Recording, Samples, click_frame, fixation_frame
+from studies.gaze.columns import Columns, Field, TrackerFormat
+from studies.gaze.parsers import numbers, whole_numbers
+from studies.gaze.recording import Clock, Numbers, Recording, Samples, click_frame, fixation_frame, onsets
 from studies.gaze.settings import GazeError, ReadingSettings
 
 LEFT_BUTTON_DOWN = 1
@@ -43,9 +44,9 @@ def _gazepoint(columns: Columns, settings: ReadingSettings) -> Recording:
     # A file of fixations keeps one sample of each, which says nothing of how much gaze was lost.
     if "x" in columns and columns.rows > 2 * len(fixations):
         samples = Samples.of_rows(time, np.where(columns["valid"] == 0, np.nan, columns["x"]), columns["y"])
-    is_down = columns["button"] == LEFT_BUTTON_DOWN
-    is_press = is_down & np.diff(is_down, prepend=False) & (samples is not None)
-    clicks = click_frame(time, columns["mouse_x"], columns["mouse_y"], is_press)
+    # A file of fixations also misses the moments when a button went down.
+    is_down = (columns["button"] == LEFT_BUTTON_DOWN) & (samples is not None)
+    clicks = click_frame(time, columns["mouse_x"], columns["mouse_y"], onsets(is_down))
     return Recording(
         "Gazepoint", clock, zero, np.nanmax(time), fixations, clicks, samples, not fixations.empty, in_fractions=True
     )
@@ -66,10 +67,13 @@ def _zero(columns: Columns, settings: ReadingSettings) -> tuple[Clock, float]:
 def _seconds(columns: Columns) -> Numbers:
     """TIME starts again with each medium, and the ticks do not."""
     time, ticks = columns["time"], columns["tick"]
-    if len(np.unique(ticks[np.isfinite(ticks)])) == len(np.unique(np.column_stack([ticks, time]), axis=0)):
-        frequency = re.search(r"f=([1-9]\d*)", columns.header("tick"))
+    distinct_ticks = len(np.unique(ticks[np.isfinite(ticks)]))
+    distinct_moments = len(np.unique(np.column_stack([ticks, time]), axis=0))
+    if distinct_ticks == distinct_moments:  # so no tick is missing or rounded
+        stated = re.search(r"f=([1-9]\d*)", columns.header("tick"))
+        frequency = int(stated[1]) if stated else TICKS_PER_SECOND
         first = np.argmin(ticks)
-        seconds: Numbers = time[first] + (ticks - ticks[first]) / (int(frequency[1]) if frequency else TICKS_PER_SECOND)
+        seconds: Numbers = time[first] + (ticks - ticks[first]) / frequency
         return seconds
     if (np.diff(time) < 0).any():
         raise GazeError(
@@ -91,4 +95,6 @@ def _own_fixations(columns: Columns, time: Numbers) -> pd.DataFrame:
     return fixation_frame(time[rows] - so_far, duration, columns["fixation_x"][rows], columns["fixation_y"][rows])
 
 
-GAZEPOINT = Format(["FPOGX", "BPOGX"], lambda _: FIELDS, _gazepoint, {"time": r"TIME ?\(.*", "tick": r"TIMETICK ?\(.*"})
+GAZEPOINT = TrackerFormat(
+    ["FPOGX", "BPOGX"], lambda _: FIELDS, _gazepoint, {"time": r"TIME ?\(.*", "tick": r"TIMETICK ?\(.*"}
+)

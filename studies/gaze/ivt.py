@@ -54,6 +54,7 @@ def _without_spikes(points: Numbers) -> Numbers:
     """A moving median of three. Beside a gap, a sample stays as it is."""
     medians = points.copy()
     before, after = points[:-2], points[2:]
+    # The median of three is the middle value, clipped to the range of its neighbours.
     medians[1:-1] = np.clip(points[1:-1], np.minimum(before, after), np.maximum(before, after))
     return np.where(np.isnan(medians), points, medians)
 

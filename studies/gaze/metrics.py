@@ -45,10 +45,10 @@ def _with_targets(fixations: pd.DataFrame, session: Session) -> pd.DataFrame:
     exposures, parts = np.full(len(middle), np.nan), np.full(len(middle), "", dtype=object)
     for part in BACK_TO_FRONT:
         for exposure, boxes in session.boxes[session.boxes["part"] == part].groupby("exposure"):
-            rows = np.arange(*np.searchsorted(middle, [boxes["time"].min(), boxes["until"].max()]))
-            left, top, width, height, until = (
-                boxes[[*BOX, "until"]].to_numpy()[latest_at(boxes["time"], middle[rows])].T
-            )
+            first, after_last = np.searchsorted(middle, [boxes["time"].min(), boxes["until"].max()])
+            rows = np.arange(first, after_last)  # the fixations made while it was on the page
+            box_at_each = boxes[[*BOX, "until"]].to_numpy()[latest_at(boxes["time"], middle[rows])]
+            left, top, width, height, until = box_at_each.T
             is_across = (left <= x[rows]) & (x[rows] < left + width)
             is_down = (top <= y[rows]) & (y[rows] < top + height)
             hits = rows[is_across & is_down & (middle[rows] < until) & in_window[rows]]
@@ -64,10 +64,13 @@ def _lost(alignment: Alignment, session: Session) -> Numbers:
 
 
 def _is_covered(views: pd.DataFrame, alignment: Alignment) -> bool:
-    """From about its appearance, and for most of its time. A table of fixations starts only with its first."""
+    """Whether a list was recorded from about its appearance, and for most of its time.
+
+    Some leeway is needed, since a table of fixations starts only with its first fixation.
+    """
     recording = alignment.recording
-    recorded = (views["end"].clip(upper=recording.end) - views["start"].clip(lower=recording.start)).clip(lower=0).sum()
-    whole = views["length"].sum()
+    overlaps = views["end"].clip(upper=recording.end) - views["start"].clip(lower=recording.start)
+    recorded, whole = overlaps.clip(lower=0).sum(), views["length"].sum()
     starts_in_time = recording.start <= views["start"].min() + UNRECORDED_MS
     return bool(starts_in_time and recorded > 0 and recorded >= min(whole / 2, whole - UNRECORDED_MS))
 
@@ -106,7 +109,8 @@ def _scrolling(session: Session) -> "pd.Series[float]":
             distance = 0
         scrolled[time] = distance
         for exposure, draw, y, height in moved:
-            bottoms[draw] = max(bottoms.get(draw, -np.inf), tops.setdefault(exposure, y + distance) + height)
+            top = tops.setdefault(exposure, y + distance)
+            bottoms[draw] = max(bottoms.get(draw, -np.inf), top + height)
     return pd.Series(scrolled)
 
 

@@ -7,12 +7,14 @@ from functools import partial
 import numpy as np
 
 from recommender.tabular import InputTable, parse_times
-from studies.gaze.columns import MILLISECONDS, Columns, Field, Format, matching, numbers, time_of_day
-from studies.gaze.recording import Clock, Numbers, Recording, Samples, click_frame, fixation_frame, typical_step
+from studies.gaze.columns import MILLISECONDS, QUICKEST_SAMPLE_MS, Columns, Field, TrackerFormat
+from studies.gaze.parsers import matching, numbers, time_of_day
+from studies.gaze.recording import Clock, Numbers, Recording, Samples, click_frame, fixation_frame, onsets, typical_step
 from studies.gaze.settings import GazeError, ReadingSettings
 
-QUICKEST_SAMPLE_MS, QUICKEST_FIXATION_MS = 0.4, 20
+QUICKEST_FIXATION_MS = 20
 SLOWEST_SAMPLE_MS = 101
+DAY_MS = 86_400_000
 YEARS_2001_TO_2096 = (1e12, 4e12)
 LARGEST_FRACTION = 1.5
 REMEDY = "A plain table needs time, x and y, and for fixations a duration. Choose each column by its header."
@@ -65,7 +67,7 @@ def _times(table: InputTable, name: str, settings: ReadingSettings) -> Numbers:
     if _is_time_of_day(first):
         clocks = map(time_of_day, cells)
         return np.array([np.nan if clock is None else 1000 * clock.total_seconds() for clock in clocks])
-    pointed = [cell[:-7] + cell[-7:].replace(",", ".") for cell in cells]  # 14:05:09,250
+    pointed = [cell[:-7] + cell[-7:].replace(",", ".") for cell in cells]  # a decimal comma, as in 14:05:09,250
     times = parse_times(
         replace(table, columns={name: pointed}), name, date_order=settings.date_order, zone=settings.zone
     )
@@ -90,9 +92,9 @@ def _plain(columns: Columns, settings: ReadingSettings) -> Recording:
             f"{columns.head.file} has no row with both {columns.header('x')!r} and {columns.header('y')!r}."
         )
     # Many trackers write a lost sample as 0, 0 or as -1, -1.
-    x = np.where((columns["invalid"] == 1) | ((x == y) & np.isin(x, (0, -1))), np.nan, x)
-    is_down = columns["click"] == 1
-    clicks = click_frame(time, columns["mouse_x"], columns["mouse_y"], is_down & np.diff(is_down, prepend=False))
+    is_placeholder = (x == y) & np.isin(x, (0, -1))
+    x = np.where((columns["invalid"] == 1) | is_placeholder, np.nan, x)
+    clicks = click_frame(time, columns["mouse_x"], columns["mouse_y"], onsets(columns["click"] == 1))
     fixations, samples = fixation_frame(time, duration, x, y).drop_duplicates(ignore_index=True), None
     if not has_fixations:
         if not typical_step(time) < SLOWEST_SAMPLE_MS:
@@ -131,8 +133,8 @@ def _clock(columns: Columns, settings: ReadingSettings, quickest_step_ms: float)
         return "absolute" if is_unix_time else "elapsed", time
     if not _is_time_of_day(first):
         return "absolute" if _names_its_zone(first) else "local", time
-    day = 86_400_000
-    since_first = (time - time[0] + day / 2) % day - day / 2  # over midnight too
+    # Taken as less than half a day either way, so that a recording can run over midnight.
+    since_first = (time - time[0] + DAY_MS / 2) % DAY_MS - DAY_MS / 2
     if "date" in columns:
         return "local", columns.moment("date", "time", settings.zone, settings) + since_first
     return "elapsed", since_first
@@ -145,4 +147,4 @@ def _names_its_zone(text: str) -> bool:
         return False
 
 
-PLAIN = Format((), _fields, _plain)
+PLAIN = TrackerFormat((), _fields, _plain)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from recommender.tabular import TableError, match_headers, read_parts
-from studies.gaze.columns import Format, read_columns
+from studies.gaze.columns import TrackerFormat, read_columns
 from studies.gaze.gazepoint import GAZEPOINT
 from studies.gaze.ivt import find_fixations, units_per_degree
 from studies.gaze.plain import PLAIN, REMEDY
@@ -73,7 +73,7 @@ def _refuse_simultaneous_fixations(recording: Recording) -> None:
         )
 
 
-def _recognised(path: Path, settings: ReadingSettings) -> tuple[list[str], Format]:
+def _recognised(path: Path, settings: ReadingSettings) -> tuple[list[str], TrackerFormat]:
     """Whoever chooses columns has a plain table."""
     synonyms = {name: field.headers for name, field in PLAIN.fields(settings).items()}
     marks = {f"vendor {number}": vendor.marks for number, vendor in enumerate(VENDORS)}

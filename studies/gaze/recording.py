@@ -28,9 +28,12 @@ class Samples:
         """Rows may be repeated, and in any order. But long runs of them over the same time are several recordings."""
         order = np.argsort(time, kind="stable")
         has_moved = np.diff(np.nan_to_num(x[order]), prepend=np.inf) != 0
-        order = order[has_moved | (np.diff(time[order], prepend=-np.inf) > 0)]
-        runs = np.cumsum(np.diff(time, prepend=-np.inf) < -RESTART_MS)
-        if np.count_nonzero(np.diff(runs[order])) > 10 * runs.max(initial=0):
+        is_later = np.diff(time[order], prepend=-np.inf) > 0
+        order = order[has_moved | is_later]
+        restarts_before = np.cumsum(np.diff(time, prepend=-np.inf) < -RESTART_MS)
+        # Runs of rows that cover the same time interleave once they are sorted.
+        interleavings = np.count_nonzero(np.diff(restarts_before[order]))
+        if interleavings > 10 * restarts_before.max(initial=0):
             raise GazeError(
                 "The file's time starts again, so it seems to hold several recordings. Export one file for each, "
                 "with its rows in order of time."
@@ -45,7 +48,8 @@ class Samples:
         """For how long in each span the eyes were found. Rows that the file leaves out count as lost."""
         steps = np.diff(self.time)
         lasting = np.where(steps > 2.5 * self.interval, self.interval, steps)
-        so_far = np.concatenate([[0], np.cumsum(lasting * np.isfinite(self.x + self.y)[:-1])])
+        has_position = np.isfinite(self.x + self.y)
+        so_far = np.concatenate([[0], np.cumsum(lasting * has_position[:-1])])
         tracked: Numbers = np.interp(ends, self.time, so_far) - np.interp(starts, self.time, so_far)
         return tracked
 
@@ -82,6 +86,11 @@ def fixation_frame(start: Numbers, duration: Numbers, x: Numbers, y: Numbers) ->
 
 def click_frame(time: Numbers, x: Numbers, y: Numbers, is_press: Flags) -> pd.DataFrame:
     return pd.DataFrame({"time": time[is_press], "x": x[is_press], "y": y[is_press]}, dtype=float)
+
+
+def onsets(is_on: Flags) -> Flags:
+    """The first row of each run."""
+    return is_on & np.diff(is_on, prepend=False)
 
 
 def typical_step(times: Numbers) -> float:

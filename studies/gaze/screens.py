@@ -20,7 +20,7 @@ CLIENT, SCREEN = ["x", "y"], ["screen_x", "screen_y"]
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Transform:
     """From the tracker's positions to the screen's."""
 
     scale: Numbers
@@ -78,7 +78,7 @@ def _zoom(presses: pd.DataFrame) -> float:
     screen = (presses[SCREEN] - by_window[SCREEN].transform("mean")).to_numpy()
     from_middle = presses["x"] - presses["middle"]
     if np.abs(client).max() >= FAR_APART / 2:
-        zoom = (client * screen).sum() / (client**2).sum()
+        zoom = _scale_between(client, screen)
     elif from_middle.abs().min() >= FAR_APART:
         # The browser's own estimate of the corner is wrong under a zoom, but still puts the viewport's middle right.
         zoom = ((presses["screen_x"] - presses["corner_x"] - presses["middle"]) / from_middle).median()
@@ -87,14 +87,20 @@ def _zoom(presses: pd.DataFrame) -> float:
     return float(zoom) if abs(zoom - 1) > SAME_ZOOM and 0.2 < zoom < 6 else 1.0
 
 
-def expected_stretch(
+def _scale_between(points: Numbers, images: Numbers) -> float:
+    """The least-squares factor from centred points to their centred images."""
+    return float((points * images).sum() / (points**2).sum())
+
+
+def expected_transform(
     recording: Recording, session: Session, windows: Windows, time: float, resolution: tuple[float, float] | None
-) -> Stretch:
-    """If the browser was on the main screen, and that was the tracked one. `resolution` is the researcher's word."""
+) -> Transform:
+    """Assumes that the browser was on the main screen, and that this was tracked. A researcher gives `resolution`."""
     device_pixels, presses = windows.device_pixels_at(time), session.presses
     screen = None
     if len(presses):
-        screen = presses[["screen_width", "screen_height"]].to_numpy()[latest_at(presses["time"], np.array([time]))[0]]
+        [latest] = latest_at(presses["time"], np.array([time]))
+        screen = presses[["screen_width", "screen_height"]].to_numpy()[latest]
     elif resolution:
         screen = np.array(resolution) / device_pixels
     scale = np.full(2, 1 / device_pixels)
@@ -108,19 +114,20 @@ def expected_stretch(
     elif screen is not None and recording.resolution:
         stated = screen / np.array(recording.resolution)
         scale = stated if np.isclose(stated[0], stated[1], rtol=0.01) else scale
-    return Stretch(scale, np.zeros(2))
+    return Transform(scale, np.zeros(2))
 
 
-def corrected_stretches(expected: Stretch, clicks: Numbers, on_screen: Numbers) -> Iterator[Stretch]:
-    """Ways to put the tracker's clicks on the browser's, the simplest first: as expected, on another monitor, and at
-    another scale. A correction needs more clicks than it has unknowns, or it would fit anything."""
+def candidate_transforms(expected: Transform, clicks: Numbers, on_screen: Numbers) -> Iterator[Transform]:
+    """Ways to put the tracker's clicks on the browser's: as expected, on another monitor, and at another scale.
+
+    A correction needs more clicks than it has unknowns, or it would fit anything.
+    """
     yield expected
     if len(clicks) < 3:
         return
-    yield Stretch(expected.scale, np.median(on_screen - expected(clicks), axis=0))
     guessed = expected(clicks)
+    yield Transform(expected.scale, np.median(on_screen - guessed, axis=0))
     if np.ptp(guessed, axis=0).max() >= FAR_APART:
-        here, there = guessed - guessed.mean(axis=0), on_screen - on_screen.mean(axis=0)
-        factor = (here * there).sum() / (here**2).sum()
+        factor = _scale_between(guessed - guessed.mean(axis=0), on_screen - on_screen.mean(axis=0))
         if 0.2 < factor < 5:
-            yield Stretch(expected.scale * factor, np.median(on_screen - guessed * factor, axis=0))
+            yield Transform(expected.scale * factor, np.median(on_screen - guessed * factor, axis=0))

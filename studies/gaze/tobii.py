@@ -6,11 +6,11 @@ from datetime import UTC
 import numpy as np
 import pandas as pd
 
-from studies.gaze.columns import Columns, Field, Format, matching, whole_numbers
+from studies.gaze.columns import QUICKEST_SAMPLE_MS, Columns, Field, TrackerFormat
+from studies.gaze.parsers import matching, whole_numbers
 from studies.gaze.recording import Clock, Flags, Numbers, Recording, Samples, click_frame, fixation_frame, typical_step
 from studies.gaze.settings import ReadingSettings
 
-QUICKEST_SAMPLE_MS = 0.4
 REMEDY = "Export the recording again with all its columns."
 SCROLLED_PIXELS = 20  # a fixation's point and the mean of its samples are otherwise closer than this
 MOUSE_ROW_WITHIN_MS = 50
@@ -104,7 +104,7 @@ def _studio(columns: Columns, settings: ReadingSettings) -> Recording:
 
 
 def _on_screen(found: pd.DataFrame) -> Numbers:
-    """Studio's point is on the stimulus. On a scrolled page only the samples show where that was, so it is NaN."""
+    """Studio's points, moved from the stimulus to the screen. NaN where the page was scrolled by an unknown amount."""
     points = found[POINT].to_numpy() + found[["media_x", "media_y"]].fillna(0).to_numpy()
     is_scrolled = (np.abs(points - found[MEAN].to_numpy()) > SCROLLED_PIXELS).any(axis=1)
     return np.where(is_scrolled[:, None], np.nan, points)
@@ -172,12 +172,13 @@ def _recording(
         columns.require("x", "y", remedy=REMEDY)
     rows = _is_sample(columns)
     samples = Samples.of_rows(time[rows], columns["x"][rows], columns["y"][rows])
-    gaze, span = samples if "x" in columns else None, (np.nanmin(time), np.nanmax(time))
+    gaze = samples if "x" in columns else None
+    span = np.nanmin(time), np.nanmax(time)
     return Recording(tracker, clock, *span, fixations, clicks, gaze, not fixations.empty, resolution=resolution)
 
 
-PRO_LAB = Format(PRO_LAB_FIELDS["time"].headers, lambda _: PRO_LAB_FIELDS, _pro_lab)
-STUDIO = Format(
+PRO_LAB = TrackerFormat(PRO_LAB_FIELDS["time"].headers, lambda _: PRO_LAB_FIELDS, _pro_lab)
+STUDIO = TrackerFormat(
     ["LocalTimeStamp", "GazePointX (ADCSpx)", "FixationPointX (MCSpx)", "StudioVersionRec"],
     lambda _: STUDIO_FIELDS,
     _studio,

@@ -32,20 +32,20 @@ def answers_to(
     reader: Reader, items: Sequence[Item], levels: Levels | None = None, opinion: float | None = None
 ) -> dict[str, object]:
     """The form's fields. Questions about a card or a stimulus take its `levels`, and the reader's `opinion` of it."""
-    asked = (item for item in items if item.required or item.check or reader.draw.random() > SKIPPED_SHARE)
+    asked = (item for item in items if item.required or item.check or reader.rng.random() > SKIPPED_SHARE)
     return {f"q-{item.name}": _answer(reader, item, levels, opinion) for item in asked}
 
 
 def _answer(reader: Reader, item: Item, levels: Levels | None, opinion: float | None) -> object:
     if item.kind == "text":
         return "A simulated answer."
-    if item.check and reader.draw.random() > FAILED_CHECK_SHARE:
+    if item.check and reader.rng.random() > FAILED_CHECK_SHARE:
         return _accepted(reader, item)
     if item.kind in SCORED:
         number = _scored(reader, item, levels, opinion)
     elif item.kind == "number":
         low, high = answer_range(item)
-        place = reader.push(item, levels).placed(reader.draw.random(), high - low)
+        place = reader.push(item, levels).placed(reader.rng.random(), high - low)
         number = min(max(round(low + place), low), high) if high - low > 1 else low + place
     elif item.kind == "single":
         number = _options(reader, item, levels)[0]
@@ -60,15 +60,16 @@ def _answer(reader: Reader, item: Item, levels: Levels | None, opinion: float | 
 def _accepted(reader: Reader, item: Item) -> object:
     if not item.is_numeric:
         accepted = [int(number) for number in item.accept]
-        return accepted if item.kind == "multiple" else reader.draw.choice(accepted)
+        return accepted if item.kind == "multiple" else reader.rng.choice(accepted)
     least = -math.inf if item.minimum is None else item.minimum
     most = math.inf if item.maximum is None else item.maximum
     low, high = (min(max(number, least), most) for number in item.accept)
-    return _typed(min(max(round(reader.draw.uniform(low, high)), low), high))
+    return _typed(min(max(round(reader.rng.uniform(low, high)), low), high))
 
 
 def _scored(reader: Reader, item: Item, levels: Levels | None, opinion: float | None) -> float:
-    (low, high), step = item.ends, item.increment if item.kind == "slider" else 1
+    low, high = item.ends
+    step = item.increment if item.kind == "slider" else 1
     score: float | None = None
     if reader.period and reader.planting.mediator:
         score = reader.planting.mediator_rating(reader.number, item, reader.levels(levels))
@@ -77,18 +78,19 @@ def _scored(reader: Reader, item: Item, levels: Levels | None, opinion: float | 
         attitude = 0.8 * reader.trait("attitude", about) + 0.4 * reader.trait("mood", about, reader.period)
         liking = reader.liking(attitude if opinion is None else attitude / 2 + opinion, noise=0.5)
         steps = reader.push(item, levels).placed(liking, high - low) / step
-        score = low + step * math.floor(steps + reader.draw.random())  # rounding at random keeps the mean
+        score = low + step * math.floor(steps + reader.rng.random())  # rounding at random keeps the mean
     return min(max(low + high - score if item.reverse else score, low), high)
 
 
 def _options(reader: Reader, item: Item, levels: Levels | None) -> list[int]:
     """Those chosen or ranked, by number. A planted effect steers its own option in or out, up or down."""
-    draw, measure = reader.draw, reader.planting.measure_of(item)
-    order = draw.sample(range(1, len(item.options) + 1), len(item.options))
-    count = {"single": 1, "multiple": draw.randint(1, min(2, len(order) - 1))}.get(item.kind, len(order))
-    if direction := reader.push(item, levels).steers(draw):
+    rng, measure = reader.rng, reader.planting.measure_of(item)
+    order = rng.sample(range(1, len(item.options) + 1), len(item.options))
+    count = {"single": 1, "multiple": rng.randint(1, min(2, len(order) - 1))}.get(item.kind, len(order))
+    if direction := reader.push(item, levels).steers(rng):
         option = measure.option if isinstance(measure, OptionChosen | OptionRank) else len(order)
-        comes_first = (direction > 0) != isinstance(measure, OptionRank)
+        # A rank rises when its option moves down the order, and a share when its option moves up.
+        comes_first = direction < 0 if isinstance(measure, OptionRank) else direction > 0
         order.remove(option)
         order.insert(0 if comes_first else len(order), option)
     return order[:count]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from studies.analysis.factorial.design import CHOSEN, CONDITION, DesignFactor, outcome_named
-from studies.analysis.factorial.questions import RATING_TASKS, Question, Unanswerable, hypotheses_of, question_of
+from studies.analysis.factorial.questions import Question, Unanswerable, hypotheses_of, question_of
 from studies.analysis.factorial.variables import answer_span
 from studies.analysis.measures import Measure, catalogue
 from studies.analysis.measures.asked import Asked, OptionChosen, OptionRank
+from studies.analysis.measures.styles import RATING_TASKS
 from studies.protocol import Protocol
 from studies.protocol.steps import RatingTask
 
@@ -29,7 +30,7 @@ TASK_MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Effect:
+class PlantedEffect:
     """With no question, it is either a rating task's effect or none."""
 
     outcome: str
@@ -42,7 +43,9 @@ class Effect:
         measure = self.question.recipe.measure if self.question else None
         if isinstance(measure, Asked):
             return "share" if isinstance(measure, OptionChosen | OptionRank) or measure.options else "points"
-        return "lift" if self.outcome in LIFTS else "share" if self.outcome in SHARES else "points"
+        if self.outcome in LIFTS:
+            return "lift"
+        return "share" if self.outcome in SHARES else "points"
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -75,23 +78,24 @@ class Effect:
         factors = self.question.factors if self.question else []
         if len(factors) == 1:
             return _is_treated(factors[0], levels) - 0.5
-        return math.prod(_is_treated(each, levels) - (1 - 1 / len(each.levels)) for each in factors)
+        return math.prod(_is_treated(each, levels) - _share_treated(each) for each in factors)
 
 
-def effect_in(protocol: Protocol, size: float, term: str = "", outcome: str = "") -> Effect:
+def effect_in(protocol: Protocol, size: float, term: str = "", outcome: str = "") -> PlantedEffect:
     """What is not given is the first hypothesis's. Raises Unanswerable if the design cannot show the effect."""
     first = hypotheses_of(protocol)[0]
     name = outcome or first.outcome or protocol.analysis.primary
     if name in RATING_TASKS:
         if term:
             raise Unanswerable(f"The outcome “{name}” takes no term.")
-        return Effect(name, size, span=min((len(each.labels) for each in protocol.steps_of(RatingTask)), default=1) - 1)
+        points = min((len(task.labels) for task in protocol.steps_of(RatingTask)), default=1)
+        return PlantedEffect(name, size, span=points - 1)
     question = question_of(protocol, term or first.term, name)
     measure = question.recipe.measure
     for each in filter(None, (measure, question.mediator)):
         if not can_be_moved(each):
             raise Unanswerable(f"Simulated readers cannot be made to differ in “{each.name}”.")
-    return Effect(measure.name, size, question, answer_span(protocol, measure) or 0)
+    return PlantedEffect(measure.name, size, question, answer_span(protocol, measure) or 0)
 
 
 def outcomes_on_offer(protocol: Protocol) -> dict[str, str]:
@@ -115,6 +119,10 @@ def can_be_moved(measure: Measure) -> bool:
 
 def _is_treated(factor: DesignFactor, levels: Mapping[str, str]) -> bool:
     return levels.get(factor.name, factor.levels[0]) != factor.levels[0]
+
+
+def _share_treated(factor: DesignFactor) -> float:
+    return 1 - 1 / len(factor.levels)
 
 
 def _where(question: Question) -> str:

@@ -1,5 +1,6 @@
 """A simulated reader's way through a study, from consent to the last page or to dropping out."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -22,22 +23,23 @@ POLLS, POLL_SECONDS = 30, 120  # before someone who waits for other readers leav
 
 
 def take_part(reader: Reader) -> Acts[None]:
-    steps, cohort = reader.protocol.steps, reader.world.cohort
+    cohort = reader.world.cohort
     on_consent_page = [step for step in reader.protocol.steps_of(Interests) if step.with_consent]
     interests = _topics(reader, interests_form(cohort, on_consent_page[0], reader.now)) if on_consent_page else []
     arrival = Arrival(identity=f"simulated-{reader.world.seed}-{reader.number}")
     participant = reader.participant = join(cohort, arrival, reader.now, interests)
     # Chance alone decides who drops out and where, so attrition is no part of the effect.
     end = reader.protocol.end_index
-    drops_at = reader.draw.uniform(participant.step, end) if reader.draw.random() < DROPOUT_SHARE else len(steps) + 1
+    drops_out = reader.rng.random() < DROPOUT_SHARE
+    drops_at = reader.rng.uniform(participant.step, end) if drops_out else math.inf  # 2.5 is halfway through step 2
     while (screen := past_daily_questions(reader, reader.look())).template != "finish":
-        step, left = reader.step, drops_at - participant.step
+        step, steps_left = reader.step, drops_at - participant.step
         if isinstance(step, Reading):
-            yield from Phase(reader, step, screen).read(share=min(max(left, 0), 1))
-        elif left >= 1 or isinstance(step, Debrief):
+            yield from Phase(reader, step, screen).read(share=min(max(steps_left, 0), 1))
+        elif steps_left >= 1 or isinstance(step, Debrief):
             yield from BEHAVIOURS[step.kind](reader, step, screen)
-        if left < 1:
-            if reader.draw.random() < WITHDRAWING_SHARE:
+        if steps_left < 1:
+            if reader.rng.random() < WITHDRAWING_SHARE:
                 leave(participant, Participant.Status.WITHDRAWN, reader.now)
             return
 
@@ -54,7 +56,7 @@ def _pick_interests(reader: Reader, step: Interests, screen: Screen) -> Acts[Non
 
 def _topics(reader: Reader, form: InterestsForm) -> list[str]:
     liked = sorted((option.value for option in form.options), key=lambda topic: -reader.trait("topic", topic))
-    return sorted(liked[: max(form.minimum, reader.draw.randint(1, 3))])
+    return sorted(liked[: max(form.minimum, reader.rng.randint(1, 3))])
 
 
 def _wait(reader: Reader, step: Wait, screen: Screen) -> Acts[None]:
@@ -91,7 +93,7 @@ def _rate_trial(reader: Reader, step: PairedRating | StyleRating, screen: Screen
         opinion = 0.8 * reader.attraction(trial.article.category, trial.article.title)
         outcome, treated = "promotion", not has_read and style not in ("title", "baseline")
     liking = reader.liking(opinion, noise=0.7)
-    rating = reader.planting.task_push(outcome, treated).rating(liking, len(step.labels), reader.draw)
+    rating = reader.planting.task_push(outcome, treated).rating(liking, len(step.labels), reader.rng)
     reader.send(position=context["position"], rating=rating)
 
 

@@ -38,7 +38,7 @@ class Picker:
         if not self.steered:
             return self.reader.prefer([self.levels(card) for card in cards], weights)
         traits = [_trait(card, self.steered) for card in cards]
-        direction = self.reader.push(self.steered.name).steers(self.reader.draw)
+        direction = self.reader.push(self.steered.name).steers(self.reader.rng)
         gains = [direction * self._gain(trait) for trait in traits]
         best = [weight if gain == max(gains) else 0 for weight, gain in zip(weights, gains, strict=True)]
         position = self.reader.prefer([self.levels(card) for card in cards], best)
@@ -50,14 +50,14 @@ class Picker:
         reader, controls = self.reader, screen.context["controls"]
         if controls and controls.sliders and not self.has_seen_sliders:
             self.has_seen_sliders = True
-            if reader.draw.random() < SLIDERS_SHARE:
+            if reader.rng.random() < SLIDERS_SHARE:
                 topics = sorted((each.topic for each in controls.sliders), key=lambda name: reader.trait("topic", name))
-                amounts = {topics[0]: Amount.LESS, topics[-1]: reader.draw.choice([Amount.MORE, Amount.MUCH_MORE])}
+                amounts = {topics[0]: Amount.LESS, topics[-1]: reader.rng.choice([Amount.MORE, Amount.MUCH_MORE])}
                 return {"action": "topics"} | {f"topic:{topic}": amount.value for topic, amount in amounts.items()}
         may_dislike = controls and "less-like" in reader.protocol.condition(self.condition).controls
-        if may_dislike and reader.draw.random() < LESS_LIKE_SHARE:
+        if may_dislike and reader.rng.random() < LESS_LIKE_SHARE:
             return {"less": min(screen.context["cards"], key=self._attraction).exposure_id}
-        if screen.context["has_more"] and reader.draw.random() < MORE_STORIES_SHARE:
+        if screen.context["has_more"] and reader.rng.random() < MORE_STORIES_SHARE:
             return {"action": "more", "draw": reader.participant.draws}
         return {}
 
@@ -69,9 +69,8 @@ class Picker:
         if isinstance(self.steered, Diversity):
             return -self.picked[trait]
         assert isinstance(self.steered, ShareChosen)
-        value = self.steered.value
-        is_own_answer = value.startswith("{") and value.endswith("}")
-        wanted = self.reader.first_choices.get(field_name(value[1:-1]), "") if is_own_answer else value
+        question = self.steered.question
+        wanted = self.reader.first_choices.get(question, "") if question else self.steered.value
         return trait == wanted.strip().casefold()
 
 

@@ -12,19 +12,21 @@ from studies.analysis.measures.asked import Asked, Scale
 from studies.participation.randomness import generator
 from studies.protocol import Protocol
 from studies.protocol.questions import Item
-from studies.simulation.effects import Effect
+from studies.simulation.effects import PlantedEffect
 
 LEAST_LIFT = 0.05
 LARGEST_DOSE = 2.5
 MEDIATOR_LIFT = 0.3  # the treatment's effect on a mediator that is a count, a time or a share
-MEDIATOR_STEPS = 5  # the treatment moves a rated mediator by one in so many of its range
+MEDIATOR_STEPS = 5  # the treatment moves a rated mediator by its range ÷ this
 
 
 @dataclass(frozen=True)
 class Push:
+    """What the effect does to one value: it moves it by size × dose. The dose says how far this reader is treated."""
+
     size: float = 0
     dose: float = 0  # centred on 0
-    reach: float = 0.5  # the largest that the dose can be, either way
+    largest_dose: float = 0.5  # either way
     offset: float = 0.5  # added for a lift, so that a main effect leaves the control as it is
 
     @property
@@ -33,28 +35,29 @@ class Push:
 
     @property
     def most_lift(self) -> float:
-        """In any condition. What is paced by this is paced alike in all."""
-        return 1 + self.size * self.offset + abs(self.size) * self.reach
+        """The largest lift in any condition, for setting a pace that is the same in all of them."""
+        return 1 + self.size * self.offset + abs(self.size) * self.largest_dose
 
     def placed(self, liking: float, span: float) -> float:
-        """From a liking between 0 and 1, a place between 0 and the span, which keeps room for the effect."""
-        room = max(span - 2 * min(self.reach, 1) * abs(self.size), 0)
-        return min(max(span / 2 + (liking - 0.5) * room + self.size * self.dose, 0), span)
+        """Turns a liking from 0 to 1 into a place from 0 to `span`, leaving room at both ends for the effect."""
+        margin = min(self.largest_dose, 1) * abs(self.size)
+        unpushed = span / 2 + (liking - 0.5) * max(span - 2 * margin, 0)
+        return min(max(unpushed + self.size * self.dose, 0), span)
 
-    def rating(self, liking: float, points: int, draw: random.Random) -> int:
+    def rating(self, liking: float, points: int, rng: random.Random) -> int:
         """Rounding at random keeps the mean."""
-        return math.floor(1 + self.placed(liking, points - 1) + draw.random())
+        return math.floor(1 + self.placed(liking, points - 1) + rng.random())
 
-    def steers(self, draw: random.Random) -> int:
+    def steers(self, rng: random.Random) -> int:
         """Whether this choice is steered up (1), down (−1) or not at all, so that two shares differ by the size."""
         lean = 2 * self.size * self.dose
-        return int(math.copysign(1, lean)) if lean and draw.random() < abs(lean) else 0
+        return int(math.copysign(1, lean)) if lean and rng.random() < abs(lean) else 0
 
 
 class Planting:
     """One dry run's effect, and what it must know of the readers: each one's moderator and mediator."""
 
-    def __init__(self, protocol: Protocol, effect: Effect, seed: int) -> None:
+    def __init__(self, protocol: Protocol, effect: PlantedEffect, seed: int) -> None:
         self.effect, self._seed = effect, seed
         question = effect.question if effect.size else None
         self.outcome = question.recipe.measure if question else None
@@ -62,7 +65,7 @@ class Planting:
         self._moderator = question.moderator if question else None
         self._mediator_items = items_of(protocol, self.mediator) if self.mediator else []
         self._moderator_answers: dict[int, list[float]] = {}
-        self._standings: dict[int, float] = {}
+        self._moderator_zs: dict[int, float] = {}
 
     def push(self, reader: int, about: Item | str, levels: Mapping[str, str]) -> Push:
         """On a question, or on the measure of that name, for a reader who is under these levels."""
@@ -76,8 +79,9 @@ class Planting:
         if self.mediator:
             return Push(size, self._mediator_as_answered(reader, dose), LARGEST_DOSE)
         if self._moderator:
-            return Push(size, dose * self._standing(reader), LARGEST_DOSE / 2, 0)
-        return Push(size, dose) if len(self.effect.question.factors) == 1 else Push(size, dose, 1, 0)
+            return Push(size, dose * self._moderator_z(reader), LARGEST_DOSE / 2, offset=0)
+        is_main_effect = len(self.effect.question.factors) == 1
+        return Push(size, dose) if is_main_effect else Push(size, dose, largest_dose=1, offset=0)
 
     def measure_of(self, item: Item) -> Measure | None:
         """The moved one that this question belongs to."""
@@ -100,13 +104,13 @@ class Planting:
             score = sum(answer_range(item)) - answer if is_reversed else answer
             self._moderator_answers.setdefault(reader, []).append(score)
 
-    def _standing(self, reader: int) -> float:
-        """On the moderator, in SDs among those who have answered so far."""
-        if reader not in self._standings and reader in self._moderator_answers:
+    def _moderator_z(self, reader: int) -> float:
+        """Their z-score among those who have answered so far."""
+        if reader not in self._moderator_zs and reader in self._moderator_answers:
             scores = [fmean(answers) for answers in self._moderator_answers.values()]
             sd = pstdev(scores)
-            self._standings[reader] = (fmean(self._moderator_answers[reader]) - fmean(scores)) / sd if sd else 0
-        return _limited(self._standings.get(reader, 0))
+            self._moderator_zs[reader] = (fmean(self._moderator_answers[reader]) - fmean(scores)) / sd if sd else 0
+        return _limited(self._moderator_zs.get(reader, 0))
 
     def _mediator_dose(self, reader: int, dose: float) -> float:
         return _limited(dose + generator(self._seed, reader, "mediator").gauss())

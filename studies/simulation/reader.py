@@ -53,10 +53,10 @@ class Reader:
     def __init__(self, world: World, number: int, arrives: datetime) -> None:
         self.world, self.protocol, self.planting = world, world.cohort.protocol, world.planting
         self.number, self.now = number, arrives
-        self.draw = generator(world.seed, "reader", number)
-        self.activity = self.draw.gammavariate(6, 1 / 6)
-        self.slowness = self.draw.lognormvariate(0, 0.3)
-        self.leniency = self.draw.gauss(0, 0.5)
+        self.rng = generator(world.seed, "reader", number)
+        self.activity = self.rng.gammavariate(6, 1 / 6)
+        self.slowness = self.rng.lognormvariate(0, 0.3)
+        self.leniency = self.rng.gauss(0, 0.5)
         self.first_choices: dict[str, str] = {}  # the label that they first chose, by question
 
     @property
@@ -95,15 +95,15 @@ class Reader:
         """
         lifts = [self.push(CHOSEN.name, levels).lift for levels in cards]
         extras = [lift - min(lifts) for lift in lifts]
-        follows_lift = any(extras) and self.draw.random() < sum(extras) / sum(lifts)
-        return self.draw.choices(range(len(cards)), extras if follows_lift else weights)[0]
+        follows_lift = any(extras) and self.rng.random() < sum(extras) / sum(lifts)
+        return self.rng.choices(range(len(cards)), extras if follows_lift else weights)[0]
 
     def liking(self, opinion: float, noise: float) -> float:
         """Between 0 and 1."""
-        return 1 / (1 + math.exp(-self.leniency - opinion - self.draw.gauss(0, noise)))
+        return 1 / (1 + math.exp(-self.leniency - opinion - self.rng.gauss(0, noise)))
 
     def seconds(self, usual: float) -> float:
-        return usual * self.slowness * self.draw.lognormvariate(0, 0.35)
+        return usual * self.slowness * self.rng.lognormvariate(0, 0.35)
 
     def pause(self, seconds: float) -> Acts[None]:
         yield from self.until(self.now + timedelta(seconds=seconds))

@@ -59,7 +59,8 @@ class Phase:
         if self.step.reader_ends_after is None:
             return span
         least = timedelta(minutes=self.step.reader_ends_after)
-        return least + (min(max(span, least), least + SITTING) - least) * self.reader.draw.uniform(0.5, 1)
+        most = min(max(span, least), least + SITTING)
+        return least + (most - least) * self.reader.rng.uniform(0.5, 1)
 
     def _timetable(self, started: datetime, span: timedelta) -> Iterator[tuple[datetime, float]]:
         """When each article begins, and the seconds that it may take.
@@ -68,16 +69,19 @@ class Phase:
         a planted lift, and the lift cannot shorten the time spent on an article.
         """
         reader, push = self.reader, self._appetite()
-        expected = reader.world.usual_articles * reader.activity * FATIGUE ** max(reader.period - 1, 0) * push.most_lift
-        rng = np.random.default_rng(reader.draw.getrandbits(64))
+        fatigue = FATIGUE ** max(reader.period - 1, 0)
+        expected = reader.world.usual_articles * reader.activity * fatigue * push.most_lift
+        rng = np.random.default_rng(reader.rng.getrandbits(64))
         in_one_sitting = span <= LONGEST_VISIT or self.step.ends_by == "active-minutes"
         visits = 1 if in_one_sitting else 2 + int(rng.poisson(1))
         for visit, turns in enumerate(rng.poisson(expected / visits, visits).tolist()):
-            begins = started + span / visits * (visit + (reader.draw.random() / 2 if visit else 0))
+            delay = reader.rng.random() / 2 if visit else 0  # as a share of the time between visits
+            begins = started + span / visits * (visit + delay)
             room = span.total_seconds() / (1 if in_one_sitting else 2 * visits)
             each = min(room / max(turns, 1), 3 * READ_SECONDS)
             gap = each if self.step.task == "read" else 0  # a pause between two choices would count as choosing
-            for turn in np.flatnonzero(rng.random(turns) < push.lift / push.most_lift).tolist():
+            is_taken = rng.random(turns) < push.lift / push.most_lift
+            for turn in np.flatnonzero(is_taken).tolist():
                 yield begins + timedelta(seconds=gap * turn), each
 
     def _appetite(self) -> Push:
@@ -139,7 +143,7 @@ class Phase:
         article = open_article(reader.participant, card.exposure_id, reader.now)
         if article:
             yield from reader.pause(dwell)
-            depth = min(round(reader.draw.uniform(0.3, 1.4), 2), 1)
+            depth = min(round(reader.rng.uniform(0.3, 1.4), 2), 1)
             beacon.reading = ArticleProgress(
                 exposure=card.exposure_id, active_ms=round(dwell * 1000), scroll_depth=depth
             )
@@ -153,7 +157,8 @@ class Phase:
         """To choose it and to read it. They hurry alike in every condition, so that slower reading costs no article."""
         reader = self.reader
         choosing, reading = reader.push("time-to-choose"), reader.push("reading-time", self.picker.levels(card))
-        scan, dwell = reader.seconds(SCAN_SECONDS), reader.seconds(READ_SECONDS) if self.step.task == "read" else 0
+        scan = reader.seconds(SCAN_SECONDS)
+        dwell = reader.seconds(READ_SECONDS) if self.step.task == "read" else 0
         longest = scan * choosing.most_lift + dwell * reading.most_lift
         hurry = min(0.95 * allowed / longest, 1) if allowed else 1
         return scan * hurry * choosing.lift, dwell * hurry * reading.lift
@@ -163,8 +168,8 @@ class Phase:
         levels, opinion = self.picker.levels(card), 0.6 * reader.opinion_of(card.story.title)
         push = reader.push("article-rating", levels)
         fields = answers_to(reader, questions.items, levels, opinion) if questions else {}
-        if step.question and (questions or push.size or reader.draw.random() < RATED_SHARE):
-            fields["rating"] = push.rating(reader.liking(opinion, noise=0.8), len(step.labels), reader.draw)
+        if step.question and (questions or push.size or reader.rng.random() < RATED_SHARE):
+            fields["rating"] = push.rating(reader.liking(opinion, noise=0.8), len(step.labels), reader.rng)
         if fields:
             rate_article(reader.participant, card.exposure_id, form_data(**fields), reader.now)
 
@@ -175,7 +180,7 @@ class Phase:
         popups = [card.exposure_id for card in fresh if card.has_popup]
         return Beacon(
             seen={card.exposure_id: 0 for card in fresh},
-            popups={exposure: 1 for exposure in popups if self.reader.draw.random() < POPUP_SHARE},
+            popups={exposure: 1 for exposure in popups if self.reader.rng.random() < POPUP_SHARE},
             areas=[self._rectangle(card.exposure_id, card.slot) for card in fresh] if self.step.record_areas else [],
         )
 

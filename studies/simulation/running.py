@@ -19,7 +19,7 @@ from studies.progress import Progress
 from studies.protocol import Protocol, ProtocolError
 from studies.protocol.steps import Timed
 from studies.simulation.clock import run_in_time_order
-from studies.simulation.effects import Effect, effect_in
+from studies.simulation.effects import PlantedEffect, effect_in
 from studies.simulation.pushes import Planting
 from studies.simulation.reader import Reader, World
 
@@ -37,7 +37,7 @@ class SimulationError(Exception):
 
 def check_request(
     protocol: Protocol, participants: int, seed: int, effect: float, term: str = "", outcome: str = ""
-) -> Effect:
+) -> PlantedEffect:
     """Returns the effect that the request would plant."""
     if not 1 <= participants <= MAX_PARTICIPANTS:
         raise SimulationError(f"A dry run takes from 1 to {MAX_PARTICIPANTS:,} participants, not {participants:,}.")
@@ -48,7 +48,7 @@ def check_request(
     except Unanswerable as error:
         if effect or term or outcome:
             raise SimulationError(f"{error} So no such effect can be planted; an effect of 0 always runs.") from None
-        return Effect("", 0)
+        return PlantedEffect("", 0)
     low, high = planted.limits
     if effect and low == high:
         raise SimulationError(f"No step measures the outcome “{planted.outcome}”, so the effect must be 0.")
@@ -70,7 +70,15 @@ def simulate(
 ) -> Cohort:
     """Runs the design as last saved. The study's earlier simulated cohort goes only once the new one is whole.
 
-    The effect is planted in `outcome` for `term`, which are written as in a hypothesis and default to the first one's.
+    Args:
+        study: Whose design to run.
+        participants: How many simulated readers take part.
+        seed: The same seed gives the same data.
+        effect: The size of the effect to plant, in the units that `PlantedEffect.meaning` names.
+        progress: Called now and then with the work done and its total.
+        term: The term that has the effect, written as in a hypothesis. By default, the first hypothesis's.
+        outcome: The outcome that it moves, likewise.
+        actor: The researcher who asked for the run.
     """
     protocol = study.protocol
     planted = check_request(protocol, participants, seed, effect, term, outcome)
@@ -113,19 +121,22 @@ def simulate(
 
 def _length(protocol: Protocol, participants: int) -> timedelta:
     """Enough for everyone to arrive and to go through every step."""
-    timed = protocol.steps_of(Timed)
-    dates = [step.date for step in timed if step.ends_by == "date" and step.date]
+    dates = _shared_dates(protocol)
     shared = max(dates) - min(dates) + DAY if dates else timedelta()
-    own = sum((step.length for step in timed if step.length), timedelta())
+    own = sum((step.length for step in protocol.steps_of(Timed) if step.length), timedelta())
     return ARRIVAL_GAP * participants + own + shared + timedelta(hours=2)
 
 
 def _start(study: Study, protocol: Protocol, length: timedelta) -> datetime:
     """Never the present, so that a seed gives the same data tomorrow."""
-    dates = [step.date for step in protocol.steps_of(Timed) if step.ends_by == "date" and step.date]
+    dates = _shared_dates(protocol)
     articles = Article.objects.filter(collection__name=protocol.collection)
     newest: datetime = articles.aggregate(newest=Max("published"))["newest"] or study.created_at
     return min(newest, min(dates) - length) if dates else newest
+
+
+def _shared_dates(protocol: Protocol) -> list[datetime]:
+    return [step.date for step in protocol.steps_of(Timed) if step.ends_by == "date" and step.date]
 
 
 def _with_lasting_pool(protocol: Protocol, length: timedelta) -> Protocol:

@@ -72,8 +72,11 @@ def question_of(protocol: Protocol, term: str = "", outcome: str | None = None) 
             raise Unanswerable(f"“{measure.name}” is not measured for each level of “{factor.name}”.")
     if recipe.one_is_chosen and all(factor.is_of_people for factor in factors):
         raise Unanswerable("Everyone chooses one card from each list, so only a factor of the cards can change which.")
+    names = ", ".join(factor.name for factor in known.values())
     if len(others) > 1:
-        raise Unanswerable(f"A term can have one moderator or mediator, and “{others[0]}” is not a factor.")
+        raise Unanswerable(
+            f"“{others[0]}” is not a factor ({names}), and a term can have only one moderator or mediator."
+        )
     if not others:
         return Question(recipe, factors)
     if others[0] in plan.mediators and (mediator := measure_named(protocol, others[0])):
@@ -85,7 +88,6 @@ def question_of(protocol: Protocol, term: str = "", outcome: str | None = None) 
         return Question(recipe, factors, mediator=mediator)
     if moderator := pretest_named(protocol, others[0]):
         return Question(recipe, factors, moderator=moderator)
-    names = ", ".join(factor.name for factor in known.values())
     raise Unanswerable(
         f"“{others[0]}” is not a factor ({names}), a mediator of the plan, or a question asked before the manipulation."
     )

@@ -68,13 +68,16 @@ def labelled(content: Content, dialect: Dialect) -> dict[str, Any]:
 
 
 def _packed(column: Column, values: "pd.Series[Any]", numbers: dict[str, int] | None, dialect: Dialect) -> NDArray[Any]:
-    """`numbers` are a category's, and gain any value that has no label. Equal texts become one object."""
+    """One batch of a column, in as little memory as it allows.
+
+    `numbers` has the number of each value of a category. A value that is not in it yet is added.
+    """
     if column.type == "datetime":
         # Given times as such, pyreadstat would copy the whole table to convert them.
         since = values.dt.tz_localize(None).to_numpy() - np.datetime64(dialect.epoch)
         second, ticks = np.timedelta64(1, "s"), dialect.ticks_a_second
-        rest = since % second
-        return np.asarray((since - rest) / second * ticks + rest / second * ticks)
+        fraction = since % second  # converted apart from the whole seconds, so that it loses no precision
+        return np.asarray((since - fraction) / second * ticks + fraction / second * ticks)
     if column.type != "string":
         exact = values.to_numpy("float64", na_value=np.nan)
     else:
@@ -84,8 +87,8 @@ def _packed(column: Column, values: "pd.Series[Any]", numbers: dict[str, int] | 
             return np.asarray(texts[codes])
         exact = np.array([numbers.setdefault(text, len(numbers) + 1) if text else np.nan for text in texts])[codes]
     with np.errstate(over="ignore"):
-        halved = exact.astype("float32")  # the file has doubles either way
-    return halved if np.array_equal(halved, exact, equal_nan=True) else exact.astype("float64")
+        single = exact.astype("float32")  # half the memory; the file has doubles either way
+    return single if np.array_equal(single, exact, equal_nan=True) else exact.astype("float64")
 
 
 def _split(texts: NDArray[Any], limit: int) -> list[NDArray[Any]]:

@@ -23,8 +23,10 @@ NAMES_START = b"</variable_types><varnames>"
 
 
 def write(path: Path, content: Content) -> None:
-    """pyreadstat names a set of labels after its variable and a count, which can be too long or the same as another's.
-    So the variables are written under short names, and get their own afterwards."""
+    """Writes the variables under short names, and then puts their real names into the file.
+
+    pyreadstat names each set of value labels after its variable, which can make it too long or the same as another.
+    """
     arguments = labelled(content, DIALECT)
     short = {name: f"v{number}_" for number, name in enumerate(arguments["df"].columns)}
     arguments["df"].columns = list(short.values())

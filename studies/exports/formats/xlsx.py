@@ -39,15 +39,15 @@ TYPES = {
     "number": pa.float64(),
 }
 
-Rest = tuple[str, int, str, int, str]  # a row of LONG_CELLS
+Overflow = tuple[str, int, str, int, str]  # text that a cell cannot hold, as a row of LONG_CELLS
 
 
 def write(path: Path, *contents: Content) -> None:
     with TemporaryDirectory(dir=path.parent) as scratch, ExitStack() as files:
-        rests: list[Rest] = []
-        names = [name for content in contents for name in _spool(Path(scratch), content, rests)]
-        if rests:
-            frame = pd.DataFrame(rests, columns=[column.name for column in LONG_CELLS])
+        overflow: list[Overflow] = []
+        names = [name for content in contents for name in _spool(Path(scratch), content, overflow)]
+        if overflow:
+            frame = pd.DataFrame(overflow, columns=[column.name for column in LONG_CELLS])
             names += _spool(Path(scratch), Content("long cells", "", LONG_CELLS, {}, lambda: iter([frame])), [])
         sheets = [(name, pa.ipc.open_stream(files.enter_context(Path(scratch, name).open("rb")))) for name in names]
         widths: Any = {name: [max(len(column) + 2, 12) for column in rows.schema.names] for name, rows in sheets}
@@ -61,7 +61,7 @@ def write(path: Path, *contents: Content) -> None:
         )
 
 
-def _spool(folder: Path, content: Content, rests: list[Rest]) -> list[str]:
+def _spool(folder: Path, content: Content, overflow: list[Overflow]) -> list[str]:
     """Returns the names of its sheets, which are also those of their files."""
     schema = pa.schema([(column.name, TYPES[column.type]) for column in content.columns])
     names: list[str] = []
@@ -71,7 +71,7 @@ def _spool(folder: Path, content: Content, rests: list[Rest]) -> list[str]:
                 names.append(f"{content.name} {len(names) + 1}" if names else content.name)
                 sheet = files.enter_context(pa.ipc.new_stream(str(folder / names[-1]), schema))
             first_row = rows_above + 2  # Excel counts from 1, which is the header
-            rests += sorted(_rests(names[-1], first_row, content, batch), key=itemgetter(1))
+            overflow += sorted(_overflow(names[-1], first_row, content, batch), key=itemgetter(1))
             sheet.write_table(pa.table([_cells(each, batch[each.name]) for each in content.columns], schema=schema))
     return names
 
@@ -97,7 +97,7 @@ def _cells(column: Column, values: "pd.Series[Any]") -> Any:
     return pa.array(values, from_pandas=True).cast(TYPES[column.type])
 
 
-def _rests(sheet: str, first_row: int, content: Content, batch: pd.DataFrame) -> Iterator[Rest]:
+def _overflow(sheet: str, first_row: int, content: Content, batch: pd.DataFrame) -> Iterator[Overflow]:
     for name in (column.name for column in content.columns if column.type == "string"):
         for at in _long_ones(batch[name]):
             for part, text in enumerate(_pieces(batch[name].iloc[at])[1:], 2):

@@ -11,7 +11,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from studies.exports.snapshot import Snapshot
-from studies.exports.tables.schema import Column, Source
+from studies.exports.tables.schema import Column, Source, level_labels
 from studies.models import Article, ArticleRevision
 from studies.protocol import Protocol
 from studies.protocol.factors import Factor
@@ -51,7 +51,7 @@ def design_columns(protocol: Protocol, prefix: str) -> Iterator[Column]:
 def draw_columns(protocol: Protocol, draws: Source) -> Iterator[Column]:
     """`draws` gives each row's JSON as text."""
     is_number: dict[str, bool] = {}
-    for card in (card for condition in protocol.conditions for card in protocol.card_conditions(condition)):
+    for card in protocol.all_card_conditions:
         for name, values in card.draw.items():
             whole = all(isinstance(value, int) for value in values)
             is_number[field_name(name)] = is_number.get(field_name(name), True) and whole
@@ -62,10 +62,8 @@ def draw_columns(protocol: Protocol, draws: Source) -> Iterator[Column]:
 
 def level_column(factor: Factor, levels: Source) -> Column:
     """`levels` gives each row's JSON as text."""
-    labels = {level.name: level.label or level.name for level in factor.levels}
-    return Column(
-        factor.name, "string", f"Level of the factor {factor.name}", levels, _entry(factor.name), values=labels
-    )
+    label, values = f"Level of the factor {factor.name}", level_labels(factor)
+    return Column(factor.name, "string", label, levels, _entry(factor.name), values=values)
 
 
 def _factor(protocol: Protocol, factor: Factor, prefix: str) -> Column:

@@ -1,11 +1,8 @@
 """Tables that are made from the others, to save each researcher from making them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from studies.analysis.contrasts import contrasts_of
 from studies.analysis.factorial.questions import card_recipes, needs_model
@@ -13,21 +10,25 @@ from studies.analysis.measures import Measure, clocks_column, measures_of
 from studies.analysis.measures.gaze import OfGaze
 from studies.exports.snapshot import Snapshot
 from studies.exports.tables import schema
-from studies.exports.tables.answers import ANSWERS
 from studies.exports.tables.gaze import UNCHECKED_CLOCKS
 from studies.exports.tables.people import PARTICIPANTS, STEPS
+from studies.exports.tables.questionnaires import questionnaires
 from studies.exports.tables.schema import Column, Table
 from studies.exports.tables.setting import STUDY
 from studies.models import Passage
 from studies.protocol import Protocol
-from studies.protocol.questions import Item
-from studies.protocol.steps import Questionnaire
 
 if TYPE_CHECKING:
     import pandas as pd
 
-LONGEST_NAME = 32  # Stata's limit
 PERIOD = Column("period", "integer", "Period, from 1")
+WHOSE_PHASE = (
+    schema.participant(),
+    schema.group(),
+    PERIOD,
+    schema.step(),
+    schema.condition(label="Condition that their group has in this period"),
+)
 STATE = Column(
     "state",
     "string",
@@ -43,9 +44,10 @@ ANALYSED = Column("analysed", "boolean", "Whether it counts: it was shown, it is
 
 def _phases(snapshot: Snapshot) -> "pd.DataFrame":
     from studies.analysis.phases import phase_table
-    from studies.exports.tables.reading import frame
+    from studies.exports.tables.reading import read_table
 
-    return phase_table(snapshot.protocol, *(frame(snapshot, table) for table in (STUDY, PARTICIPANTS, STEPS)))
+    study, participants, steps = (read_table(snapshot, table) for table in (STUDY, PARTICIPANTS, STEPS))
+    return phase_table(snapshot.protocol, study, participants, steps)
 
 
 PHASES = Table(
@@ -54,11 +56,7 @@ PHASES = Table(
     ("participant", "period"),
     lambda cohort: Passage.objects.filter(participant__cohort=cohort).exclude(period=None),
     (
-        schema.participant(),
-        schema.group(),
-        PERIOD,
-        schema.step(),
-        schema.condition(label="Condition that their group has in this period"),
+        *WHOSE_PHASE,
         Column("cards", "integer", "Exposures in it"),
         STATE,
         ANALYSED,
@@ -77,8 +75,7 @@ def _outcomes(snapshot: Snapshot) -> "pd.DataFrame":
 def _outcome_columns(protocol: Protocol) -> Iterator[Column]:
     for factor in protocol.factors:
         if factor.varies != "card":
-            labels = {level.name: level.label or level.name for level in factor.levels}
-            yield Column(factor.name, "string", f"Level of {factor.name}", values=labels)
+            yield Column(factor.name, "string", f"Level of {factor.name}", values=schema.level_labels(factor))
     for measure in measures_of(protocol):
         note = f"It is {measure.definition}."
         if measure.baseline:
@@ -103,11 +100,7 @@ OUTCOMES = Table(
     ("participant", "period"),
     PARTICIPANTS.rows,
     (
-        schema.participant(),
-        schema.group(),
-        PERIOD,
-        schema.step(),
-        schema.condition(label="Condition that their group has in this period"),
+        *WHOSE_PHASE,
         replace(STATE, name="phase_state"),
         ANALYSED,
     ),
@@ -157,79 +150,3 @@ def tables_for(protocol: Protocol) -> list[Table]:
     """Those that this design calls for, besides the ones that every export has."""
     of_cards = [CARD_OUTCOMES] if needs_model(protocol) and card_recipes(protocol) else []
     return [*of_cards, questionnaires(protocol)]
-
-
-class Question(NamedTuple):
-    """A column of the wide table, and the answers that fill it."""
-
-    column: Column
-    step: str
-    item: str
-    option: int = 0  # of a multiple choice or ranking
-
-
-def questionnaires(protocol: Protocol) -> Table:
-    questions: dict[str, Question] = {}
-    for step in protocol.steps_of(Questionnaire):
-        for item in step.items:
-            for question in _questions(step, item):
-                name = next(each for each in _names(question.column.name) if each not in questions)
-                questions[name] = question._replace(column=replace(question.column, name=name))
-    return Table(
-        "questionnaires",
-        "The answers again, with one row for each participant and one column for each question. None is reversed.",
-        ("participant",),
-        PARTICIPANTS.rows,
-        (schema.participant(), schema.group(), *(question.column for question in questions.values())),
-        compute=partial(_wide, list(questions.values())),
-    )
-
-
-def _questions(step: Questionnaire, item: Item) -> Iterator[Question]:
-    name, note = f"{step.name}_{item.name}", f"Item {item.name} of step {step.name}."
-    if item.kind in ("multiple", "ranking"):
-        for number, option in enumerate(item.options, 1):
-            if item.kind == "ranking":
-                column = Column(f"{name}_{number}", "integer", f"Rank of {option} ({item.text})")
-            else:
-                column = Column(f"{name}_{number}", "boolean", f"{option} ({item.text})")
-            yield Question(replace(column, optional=True, note=note), step.name, item.name, number)
-        return
-    if item.reverse:
-        note += " Reverse-keyed."
-    kind: schema.Type = "string" if item.kind == "text" else "number" if item.is_numeric else "integer"
-    labels = {} if item.is_numeric else {number: label for number, label in enumerate(item.options, 1) if label}
-    column = Column(name, kind, item.text, optional=True, values=labels, note=note)
-    yield Question(column, step.name, item.name)
-
-
-def _names(wanted: str) -> Iterator[str]:
-    """Names that every format accepts, best first."""
-    name = re.sub(r"^(?=[0-9])", "q", wanted.lower().replace("-", "_"))
-    if len(name) <= LONGEST_NAME and not name.endswith("_"):
-        yield name
-    for number in count(1):
-        yield f"{name[: LONGEST_NAME - len(str(number)) - 2]}_v{number}"
-
-
-def _wide(questions: list[Question], snapshot: Snapshot) -> "pd.DataFrame":
-    import pandas as pd
-
-    from studies.exports.tables.reading import frame
-
-    people = frame(snapshot, PARTICIPANTS, ["participant", "group"])
-    answers = frame(snapshot, ANSWERS, ["participant", "step", "item", "part", "number", "text"]).set_index(
-        "participant"
-    )
-    by_item = dict(iter(answers.groupby(["step", "item"])))
-    columns = {}
-    for column, step, item, option in questions:
-        given = by_item.get((step, item), answers.iloc[:0])
-        if column.type == "boolean":
-            values = given["number"].eq(option).groupby(level=0).any()
-        elif option:
-            values = given.loc[given["part"] == option, "number"]
-        else:
-            values = given["text" if column.type == "string" else "number"]
-        columns[column.name] = values.reindex(people["participant"]).to_numpy()
-    return people.join(pd.DataFrame(columns))

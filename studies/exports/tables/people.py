@@ -55,13 +55,7 @@ PARTICIPANTS = Table(
         Column("exclusion", "string", "Why the researcher excluded them; empty if not excluded by hand"),
         Column("failed_checks", "integer", "Attention checks failed"),
         Column("consent_version", "integer", "Version of the protocol that they consented to"),
-        Column(
-            "interests",
-            "string",
-            "Topics that they picked, joined by |",
-            Cast("interests", TextField()),
-            lambda snapshot, stored: ["|".join(json.loads(topics)) for topics in stored],
-        ),
+        schema.joined_list("interests", "Topics that they picked"),
         Column("joined_at", "datetime", "When they consented"),
         Column("exposed_at", "datetime", "When they first saw a list or a trial", optional=True),
         Column("ended_at", "datetime", "When they finished or left", optional=True),
@@ -95,13 +89,7 @@ ASSIGNMENTS = Table(
             },
         ),
         Column("erased", "boolean", "Whether its holder was erased", "participant_id", lambda _, ids: ids.isna()),
-        Column(
-            "drawn_from",
-            "string",
-            "For a replacement: the reopened places among which theirs was drawn, joined by |",
-            Cast("drawn_from", TextField()),
-            lambda snapshot, stored: ["|".join(map(str, json.loads(places))) for places in stored],
-        ),
+        schema.joined_list("drawn_from", "For a replacement: the reopened places among which theirs was drawn"),
     ),
 )
 

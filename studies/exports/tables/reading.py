@@ -15,7 +15,7 @@ from studies.exports.tables.schema import COHORT, Column, Source, Table
 CASTS: "dict[str, Field[Any, Any]]" = {"datetime": TextField(), "string": TextField(), "boolean": IntegerField()}
 
 
-def frame(snapshot: Snapshot, table: Table, names: Sequence[str] | None = None) -> pd.DataFrame:
+def read_table(snapshot: Snapshot, table: Table, names: Sequence[str] | None = None) -> pd.DataFrame:
     declared = {column.name: column for column in table.columns}
     return pd.concat(batches(snapshot, table, [declared[name] for name in names or declared]), ignore_index=True)
 

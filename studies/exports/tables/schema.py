@@ -1,14 +1,16 @@
 """How a table is declared. The files, their labels, the codebook and the DataFrames all come from this."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from django.db.models import Expression, QuerySet, Subquery
+from django.db.models import Expression, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 
 from studies.exports.snapshot import Snapshot
 from studies.models import Cohort
-from studies.protocol import Protocol
+from studies.protocol import Factor, Protocol
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +26,7 @@ class Column:
     type: Type
     label: str  # Stata keeps only the first 80 characters
     source: Source | tuple[Source, ...] = ""  # a field's path or an expression; empty is the column's own name
-    derive: Callable[..., Any] | None = None  # from the snapshot and a Series for each source to the values
+    derive: Callable[..., Any] | None = None  # takes the snapshot and a Series for each source; gives the values
     optional: bool = False  # whether a number, truth value or time can be missing; text can always be empty
     values: ValueLabels | Callable[[Protocol], ValueLabels] = field(default_factory=dict)
     refers_to: str = ""  # the table whose key this is
@@ -56,17 +58,22 @@ class Table:
         return (*self.own_columns, COHORT)
 
     def of(self, protocol: Protocol) -> "Table":
-        """With this study's columns after the fixed ones. A factor takes its name from a fixed column, which
-        becomes NAME_recorded. Any other name that is taken gains an underscore."""
+        """With this study's columns after the fixed ones.
+
+        If a factor has a fixed column's name, the fixed one becomes NAME_recorded. Any other column whose name is
+        taken gains an underscore.
+        """
         if self.study_columns is None:
             return self
-        given, factors = list(self.study_columns(protocol)), {factor.name for factor in protocol.factors}
+        given = list(self.study_columns(protocol))
+        factors = {factor.name for factor in protocol.factors}
         # A factor's column is the one that lists its levels; a link's parameter could have the same name.
-        yielding = {column.name for column in given if column.name in factors and column.values}
-        added = _distinct(given, taken={column.name for column in self.own_columns} - yielding | {COHORT.name})
-        theirs = {column.name for column in added}
-        fixed = [_renamed(each, f"{each.name}_recorded") if each.name in theirs else each for each in self.own_columns]
-        return replace(self, own_columns=(*_distinct(fixed, taken=theirs), *added), study_columns=None)
+        of_factors = {column.name for column in given if column.name in factors and column.values}
+        reserved = {column.name for column in self.own_columns} - of_factors
+        added = _distinct(given, taken=reserved | {COHORT.name})
+        taken = {column.name for column in added}
+        fixed = [_renamed(each, f"{each.name}_recorded") if each.name in taken else each for each in self.own_columns]
+        return replace(self, own_columns=(*_distinct(fixed, taken), *added), study_columns=None)
 
 
 def _distinct(columns: Iterable[Column], taken: set[str]) -> list[Column]:
@@ -101,6 +108,19 @@ def looked_up(mapping: Callable[[Snapshot], Mapping[Any, Any]]) -> "Callable[[Sn
         return list(map(mapping(snapshot).get, keys.tolist()))
 
     return derive
+
+
+def joined_list(name: str, label: str) -> Column:
+    """For a field that holds a JSON list."""
+
+    def derive(snapshot: Snapshot, stored: "pd.Series[Any]") -> list[str]:
+        return ["|".join(map(str, json.loads(text))) for text in stored]
+
+    return Column(name, "string", f"{label}, joined by |", Cast(name, TextField()), derive)
+
+
+def level_labels(factor: Factor) -> ValueLabels:
+    return {level.name: level.label or level.name for level in factor.levels}
 
 
 def participant(source: str = "participant_id") -> Column:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, TextField, Value, When
-from django.db.models.functions import Cast
 
 from studies.exports import documented
 from studies.exports.looks import looks_at
@@ -97,13 +96,7 @@ def _contents(present_state: str) -> tuple[Column, ...]:
         Column("title", "string", "Headline"),
         Column("picture", "string", "Picture's file name on the server; empty if it had none"),
         Column("category", "string", "Category"),
-        Column(
-            "locations",
-            "string",
-            "Places, joined by |",
-            Cast("locations", TextField()),
-            lambda snapshot, stored: ["|".join(json.loads(places)) for places in stored],
-        ),
+        schema.joined_list("locations", "Places"),
         Column("published", "datetime", "When it was published", optional=True),
         Column("source", "string", "Publisher"),
         Column("columns", "string", "Its file's other columns, as a JSON object"),

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from studies.exports.snapshot import snapshot_of
 from studies.exports.tables import TABLES, tables_of
-from studies.exports.tables.reading import frame
+from studies.exports.tables.reading import read_table
 from studies.models import Article, Exposure
 from studies.participation.cohorts import start_cohort
 from studies.participation.erasure import erase
@@ -133,4 +133,4 @@ def test_a_snapshot_neither_blocks_nor_sees_a_participant_who_arrives_during_it(
         meanwhile.start()
         meanwhile.join(10)
         assert cohort.clicks.count() == 2
-        assert [len(frame(snapshot, TABLES[name])) for name in ("participants", "clicks", "ratings")] == [1, 1, 1]
+        assert [len(read_table(snapshot, TABLES[name])) for name in ("participants", "clicks", "ratings")] == [1, 1, 1]
