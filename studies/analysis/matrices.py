@@ -22,7 +22,7 @@ def separable(covariates: Numbers) -> bool:
 
 def pseudo_inverse(design: Numbers) -> Numbers:
     """Times the values, it gives their least-squares coefficients, also where columns are collinear."""
-    return np.linalg.pinv(design, rcond=1e-10)
+    return np.asarray(np.linalg.pinv(design, rcond=1e-10))
 
 
 def partialled_out(products: Numbers, kept: slice, controls: slice) -> Numbers:

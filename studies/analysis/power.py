@@ -207,6 +207,3 @@ def _pairs_of_paths(protocol: Protocol) -> int:
     if not (pairs := sum(math.comb(paths, 2) for paths in strategies.values())):
         raise CannotPlan(NO_RATINGS)
     return pairs
-
-
-Plan = PowerPlan

@@ -136,6 +136,3 @@ def _mediation_plan_from(
     sd = (paths.a.se or 0) * math.sqrt(paths.n) / 2
     a = scaled_up(paths.a, (paths.a.estimate or 0) if effect is None else effect * sd, recruited, tests)
     return replace(a, also=scaled_up(paths.b, paths.b.estimate or 0, recruited, tests)), paths.a.df or 1
-
-
-MOST = 100_000

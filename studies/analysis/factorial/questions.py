@@ -15,7 +15,7 @@ from studies.analysis.factorial.design import (
 )
 from studies.analysis.factorial.variables import pretest_named, pretests
 from studies.analysis.measures import Measure, measure_named, secondary_measures
-from studies.analysis.measures.styles import RATING_TASKS as RATING_TASKS
+from studies.analysis.measures.styles import RATING_TASKS
 from studies.protocol import Protocol
 from studies.protocol.fields import field_name
 from studies.protocol.plan import Hypothesis
@@ -189,6 +189,3 @@ def mediated_questions(protocol: Protocol, recipe: Recipe) -> list[Question]:
         if can_mediate(protocol, mediator, recipe.measure)
         for factor in recipe.between
     ]
-
-
-decides = needs_model

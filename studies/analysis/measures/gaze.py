@@ -122,7 +122,9 @@ class ClocksChecked(Measure):
     def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
         recordings, looks = data.gaze_recordings, data.gaze.dropna(subset="period").astype({"period": int})
         by_clicks = recordings.loc[recordings["method"] == "clicks", "recording"]
-        return looks.assign(checked=looks["recording"].isin(by_clicks)).groupby(PHASE_KEY)["checked"].all()
+        return (
+            looks.assign(checked=looks["recording"].isin(by_clicks)).groupby(PHASE_KEY)["checked"].all().astype(float)
+        )
 
     def periods(self, protocol: Protocol) -> list[int]:
         return _recorded_periods(protocol)

@@ -7,7 +7,8 @@ from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.text import capfirst
 
-from studies.analysis.factorial.questions import RATING_TASKS, Unanswerable, questions_on_offer
+from studies.analysis.factorial.questions import Unanswerable, questions_on_offer
+from studies.analysis.measures.styles import RATING_TASKS
 from studies.protocol import Protocol
 from studies.simulation import MAX_PARTICIPANTS, MAX_SEED, SimulationError, check_request
 from studies.simulation.effects import effect_in, outcomes_on_offer

@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from studies.analysis.burden import minutes_asked
 from studies.analysis.factorial.design import factors_of
-from studies.analysis.factorial.questions import Question, decides, questions_on_offer
+from studies.analysis.factorial.questions import Question, needs_model, questions_on_offer
 from studies.chart_pages import chart_page
 from studies.console.access import study_for
 from studies.console.charting import INK, figure
@@ -20,7 +20,7 @@ from studies.protocol import Protocol
 from studies.protocol.styles import BLUE
 
 if TYPE_CHECKING:
-    from studies.analysis.power import Plan
+    from studies.analysis.power import PowerPlan
 
 TARGETS = (0.7, 0.8, 0.9, 0.95)
 DATA_IS_GONE = "This link plans from data that is no longer there: a newer dry run replaced it, or it was deleted."
@@ -35,7 +35,7 @@ def power(request: HttpRequest, slug: str) -> HttpResponse:
     # Real participants are never offered: planning from them would be a look at the effect.
     pilots = [cohort for cohort in study.reported_cohorts() if cohort.kind != Cohort.Kind.REAL]
     cohort = next((each for each in pilots if str(each.pk) == request.GET.get("cohort")), None)
-    questions = {_key(each): each for each in questions_on_offer(protocol)} if decides(protocol) else {}
+    questions = {_key(each): each for each in questions_on_offer(protocol)} if needs_model(protocol) else {}
     chosen = request.GET.get("test") or next(iter(questions), "")
     question = questions.get(chosen)
     form = PowerForm(protocol, question, request.GET, from_pilot=cohort is not None)
@@ -68,8 +68,8 @@ def _answer(
 def _planned(
     protocol: Protocol, question: Question | None, given: dict[str, float], cohort: Cohort | None
 ) -> dict[str, Any]:
-    from studies.analysis.factorial.planning import MOST
     from studies.analysis.power import Assumptions, CannotPlan, plan_from_assumptions, plan_from_pilot
+    from studies.analysis.power_plan import MOST_RECRUITS
 
     groups = len(protocol.groups)
     target, context = given.pop("target"), dict[str, Any]()
@@ -87,7 +87,7 @@ def _planned(
     return context | {
         "tests": plan.tests,
         "recruits": recruits,
-        "most": MOST,
+        "most": MOST_RECRUITS,
         "groups": groups,
         "each_group": recruits and recruits // groups,
         "hours": recruits and recruits * minutes_asked(protocol).minutes / 60,
@@ -101,7 +101,7 @@ def _tested(protocol: Protocol) -> object:
     return plan, protocol.groups, [(factor.name, factor.varies, factor.levels) for factor in factors_of(protocol)]
 
 
-def _curve(plan: "Plan", recruits: int, target: float) -> dict[str, Any]:
+def _curve(plan: "PowerPlan", recruits: int, target: float) -> dict[str, Any]:
     sizes = sorted({max(round(recruits * step / 25), 2) for step in range(1, 56)})
     hover = "%{x:,} recruited: %{y:.0%}<extra></extra>"
     curve = {

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from studies.analysis.comparison import Basis
 from studies.analysis.contrasts import conditions_of, contrasts_of
 from studies.analysis.factorial.design import Recipe, outcome_named
-from studies.analysis.factorial.questions import decides, planned_recipes
+from studies.analysis.factorial.questions import needs_model, planned_recipes
 from studies.analysis.measures import primary_measure
 from studies.analysis.writeup import tests_made
 from studies.analysis.writeup.document import listed, quoted
@@ -58,7 +58,7 @@ def analysis(protocol: Protocol) -> Iterator[str]:
     yield f"The primary outcome is {_outcome(protocol, None, [])}."
     if further := [_outcome(protocol, name, []) for name in plan.outcomes[1:]]:
         yield f"Further planned outcomes: {'; '.join(further)}."
-    yield from _models(protocol) if decides(protocol) else _comparisons(protocol)
+    yield from _models(protocol) if needs_model(protocol) else _comparisons(protocol)
     yield from _tasks(protocol)
     rules = ["those whom the researchers exclude, with a recorded reason"]
     if plan.max_failed_checks is not None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from studies.analysis.factorial.design import factors_of, outcome_named, recipe_for
-from studies.analysis.factorial.questions import RATING_TASKS, Unanswerable, decides, planned_questions, question_of
+from studies.analysis.factorial.questions import Unanswerable, needs_model, planned_questions, question_of
 from studies.analysis.factorial.variables import item_asked, pretest_named
 from studies.analysis.measures import Measure, measure_named
 from studies.analysis.measures.asked import Asked
+from studies.analysis.measures.styles import RATING_TASKS
 from studies.lifecycle.preflight.finding import Finding, fault, warning
 from studies.protocol import Protocol
 
@@ -28,7 +29,7 @@ def _hypotheses(protocol: Protocol) -> Iterator[Finding]:
             question_of(protocol, hypothesis.term, hypothesis.outcome)
         except Unanswerable as error:
             yield fault(f"Hypothesis {number} cannot be tested. {error}", "Change its term or its outcome.", "analysis")
-    if len(factors_of(protocol)) > 1 and not plan.hypotheses and decides(protocol):
+    if len(factors_of(protocol)) > 1 and not plan.hypotheses and needs_model(protocol):
         problem = f"The plan has no hypothesis, so the headline will be {planned_questions(protocol)[0].phrase}."
         yield warning(problem, "Add one if another factor or an interaction is the point.", "analysis")
 

@@ -6,9 +6,9 @@ from typing import Any
 from studies.analysis.estimates import Estimate
 from studies.analysis.factorial.findings import Effect, Findings, Mediated
 from studies.analysis.factorial.indirect import Mediation
-from studies.analysis.factorial.sentences import Factors, point_labels
-from studies.analysis.factorial.writeup import section_key
 from studies.analysis.writeup.document import decimal, interval, p_phrase
+from studies.analysis.writeup.factorial.sections import section_key
+from studies.analysis.writeup.factorial.sentences import Factors, point_labels
 from studies.console.charting import INK, WASH, Json, figure, text
 from studies.console.results.charts.figure import TREATMENT_COLOURS, Chart, categories, error_bars
 from studies.protocol.styles import BLUE, GREY

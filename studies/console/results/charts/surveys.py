@@ -5,7 +5,7 @@ from itertools import groupby
 from studies.analysis.questionnaires import ItemResult
 from studies.analysis.results import Results
 from studies.analysis.writeup.document import label_of
-from studies.analysis.writeup.people import item_text
+from studies.analysis.writeup.surveys import item_text
 from studies.console.charting import INK, Json, figure, text
 from studies.console.results.charts.figure import Chart
 from studies.protocol import Protocol

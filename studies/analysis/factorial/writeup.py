@@ -1,1 +1,0 @@
-from studies.analysis.writeup.factorial.sections import section_key as section_key

@@ -1,1 +1,0 @@
-from studies.analysis.writeup.surveys import item_text as item_text
