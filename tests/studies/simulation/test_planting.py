@@ -113,6 +113,7 @@ def test_readers_use_the_controls_and_end_their_own_phase():
     ("planted", "message"),
     [
         ({"term": "b"}, "“b” is not a factor"),
+        ({"term": "reason:source"}, "“reason” is not a factor .a, c., and a term can have only one moderator"),
         ({"outcome": "trust"}, "No step measures the outcome “trust”"),
         ({"term": "c"}, "“y” is not measured for each level of “c”"),
         ({"outcome": "stayed"}, "cannot be made to differ"),
