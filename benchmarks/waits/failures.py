@@ -24,7 +24,6 @@ def stalled_browsers(scale: float) -> Rows:
             browsers.enter_context(stalled_form(server.port))
             browsers.enter_context(paused_download(server.port, f"/pictures/{PICTURE}"))
         time.sleep(3)
-        figures["worker_mb"] = round(worker_of(server).memory_info().rss / 1e6)
     yield f"{STALLED} forms stop halfway and {STALLED} downloads are paused", figures
 
 

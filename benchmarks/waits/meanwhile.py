@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from benchmarks.harness import DATABASE, HOME
-from tests.support.server import Server
+from tests.support.server import Server, worker_of
 
 STEPS_EACH = 20  # after which a reader would soon run out of articles
 
@@ -51,7 +51,8 @@ def someone_reading(server: Server, slug: str = "reading", settling: float = 1) 
         finally:
             over.set()
         reading.result()
-    figures |= {"steps": len(waits), "worst_step_s": max(waits)}
+    megabytes = round(worker_of(server).memory_info().rss / 1e6)
+    figures |= {"steps": len(waits), "worst_step_s": max(waits), "worker_mb": megabytes}
 
 
 def during(action: Callable[[], object], server: Server, slug: str = "reading", settling: float = 1) -> Figures:

@@ -17,11 +17,10 @@ from studies.newsroom.feeds.subscriptions import refresh
 from studies.newsroom.importing.clicks import MAX_CLICKS
 from studies.newsroom.sources.files import MAX_ARTICLES
 from tests.support.publisher import item, rss
-from tests.support.server import worker_of
 from tests.support.studies import make_study
 
 FEED_ITEMS = 500
-ARTICLES_A_SECOND = 5_000  # at least so many are taken in by a worker, which the reader stays for
+ARTICLES_A_SECOND = 8_000  # a worker loads more than so many, and the reader stays until it has
 
 
 def _articles(name: str, count: int, first_id: int = 0) -> Path:
@@ -32,8 +31,9 @@ def _articles(name: str, count: int, first_id: int = 0) -> Path:
 
 
 def _study_on(name: str, articles: int) -> Collection:
+    """Its lists go by similar words, whose weights change with every new article."""
     time_command("import_articles", _articles(name, articles), "--collection", name)
-    open_study(name, "phase-swap", collection=name, **READING)
+    open_study(name, "phase-swap", collection=name, steps=READING["steps"])
     return Collection.objects.get(name=name)
 
 
@@ -76,17 +76,20 @@ def imports_at_the_limit(scale: float) -> Rows:
     file, collection = _articles("many", count, first_id=500), _study_on("growing", 500)
     base, article = f"/console/collections/{collection.pk}/", collection.articles.earliest("id").pk
     draft = make_study("phase-swap", "pooled", collection="another", pool={"size": count})
+    settling = 1 + count / ARTICLES_A_SECOND
     with one_worker() as server:
         researcher, meanwhile = Researcher(server), partial(during, server=server, slug="growing")
         command = partial(time_command, "import_articles", file, "--collection", "another")
         yield f"{count:,} articles are imported into another collection by the command", meanwhile(command)
-        upload = partial(_import_in_console, researcher, f"{base}import/", file)
-        figures = meanwhile(upload, settling=1 + count / ARTICLES_A_SECOND)
-        figures["worker_mb"] = round(worker_of(server).memory_info().rss / 1e6)
-        yield "they are imported into the reader's in the console", figures
-        yield f"a feed adds {FEED_ITEMS} more", meanwhile(lambda: _refresh_a_feed(collection), settling=5)
-        hide = partial(researcher.post, f"{base}change/", action="hide", article=article)
-        yield "one is hidden", meanwhile(hide, settling=5)
+        changes = {
+            "they are imported into the reader's in the console": lambda: _import_in_console(
+                researcher, f"{base}import/", file
+            ),
+            f"a feed adds {FEED_ITEMS} more": lambda: _refresh_a_feed(collection),
+            "one is hidden": lambda: researcher.post(f"{base}change/", action="hide", article=article),
+        }
+        for what, change in changes.items():
+            yield what, meanwhile(change, settling=settling)
         pilot = partial(researcher.post, "/console/studies/pooled/launch/pilot/", revision=draft.revision)
         yield "a pilot starts with the other collection as its fixed pool", meanwhile(pilot)
     assert draft.cohorts.exists()

@@ -12,7 +12,7 @@ from benchmarks.load import READING, open_study
 from benchmarks.researcher import Researcher
 from benchmarks.waits.meanwhile import Rows, during, one_worker, someone_reading
 from studies.models import Cohort, Job, Study
-from tests.support.server import wait_for, worker_of
+from tests.support.server import wait_for
 from tests.support.studies import make_study
 from tests.support.trackers import pro_lab
 
@@ -90,6 +90,5 @@ def a_large_study(scale: float) -> Rows:
         for what, path in {"previewed": "design/preview/", "opened": "launch/open/"}.items():
             press = partial(researcher.post, f"/console/studies/next/{path}", revision=draft.revision)
             figures = meanwhile(press, settling=REBUILDING_SECONDS * scale)
-            figures["worker_mb"] = round(worker_of(server).memory_info().rss / 1e6)
             yield f"a study with its clicks as the background is {what}", figures
         assert draft.cohort(Cohort.Kind.REAL)

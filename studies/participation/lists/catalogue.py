@@ -20,7 +20,8 @@ from studies.models import Article, Exposure
 from studies.newsroom.markup import text_of
 
 MOST_MASKS, BATCH = 500, 900
-LOADED_AT_ONCE, COMPARED_AT_ONCE = 1_000, 20_000  # articles; either holds readers up for about a fifth of a second
+# How many articles can be dealt with while readers wait. Each takes under half a second.
+LOADED_AT_ONCE, COMPARED_AT_ONCE, WEIGHED_AT_ONCE = 1_000, 20_000, 40_000
 DESCRIPTION = (
     "key",
     "title",
@@ -50,12 +51,12 @@ class Catalogue:
 
     @property
     def needs_successor(self) -> bool:
-        """It has put off so many new articles that only a new catalogue, built aside, will have them all."""
+        """It has put off new articles, which only a new catalogue, built aside, will have."""
         return bool(self._put_off)
 
     def load_additions(self) -> None:
         new = [article for article in self._rows().values_list("id", flat=True) if article not in self._fingerprints]
-        if len(new) > LOADED_AT_ONCE and not connection.in_atomic_block:
+        if self._would_take_long(new) and not connection.in_atomic_block:
             self._put_off = range(new[0], new[-1] + 1)
             self.load_shown()
         else:
@@ -84,7 +85,7 @@ class Catalogue:
             return False
         known, current = self._fingerprints.copy(), self._fingerprints_of(self._rows())
         changed = [article for article in current if current[article] != known.get(article)]
-        if len(changed) > LOADED_AT_ONCE or not known.keys() <= current.keys():
+        if self._would_take_long(changed) or not known.keys() <= current.keys():
             return False
         with self.lock:
             self._load(changed)
@@ -92,6 +93,8 @@ class Catalogue:
 
     def load_all(self) -> None:
         self._load(list(self._rows().values_list("id", flat=True)))
+        if len(self.articles) > WEIGHED_AT_ONCE:
+            self.articles.similarity.similar_to(0)  # weighs and indexes all words now, and not for the first list
 
     def load_texts(self) -> None:
         """Only plug-ins read them."""
@@ -133,6 +136,10 @@ class Catalogue:
 
     def value_of(self, article: int, field: str) -> object:
         return self.articles.columns[self.articles.index[article]].get(field)
+
+    def _would_take_long(self, ids: list[int]) -> bool:
+        """Even one new article changes the weight of every word in every other."""
+        return len(ids) > (LOADED_AT_ONCE if len(self.articles) <= WEIGHED_AT_ONCE else 0)
 
     def _rows(self) -> QuerySet[Article]:
         return Article.objects.filter(collection_id=self._collection_id).order_by("id")

@@ -98,6 +98,14 @@ def test_a_few_new_articles_are_offered_at_once(cohort, may_finish):
     assert offered(cohort) == {*earlier, *new}
 
 
+def test_in_a_very_large_collection_even_one_new_article_is_loaded_aside(cohort, may_finish, monkeypatch):
+    monkeypatch.setattr(catalogue, "WEIGHED_AT_ONCE", 59)
+    earlier = offered(cohort)
+    new = add_articles(cohort.collection, 1)
+    assert offered(cohort) == earlier
+    assert offered_by_successor(cohort, may_finish) == {*earlier, *new}
+
+
 def test_readers_go_on_while_a_large_import_is_loaded_and_a_take_down_does_not_wait_for_it(cohort, may_finish):
     gone, *earlier = offered(cohort)
     new = add_articles(cohort.collection, 5)
