@@ -8,10 +8,13 @@ database, as `.ci/with-postgresql python -m benchmarks.waits hung_database` arra
 
 import json
 
+from django.utils import timezone
+
 from benchmarks.harness import DEMO_ARTICLES, create_database, parser
 from benchmarks.load import READING, open_study
 from benchmarks.waits import failures, newsroom, research
 from newsexplain.assets import collect_assets
+from studies.models import Cohort
 
 SCENARIOS = {
     each.__name__: each
@@ -40,6 +43,8 @@ def main() -> None:
     for name in given.scenarios or SCENARIOS:
         for what, figures in SCENARIOS[name](given.scale):
             print(f"{name}: {what}: {json.dumps(figures)}", flush=True)
+        # Or the next scenario's server would start by building their graphs.
+        Cohort.objects.exclude(study__slug="reading").update(state=Cohort.State.CLOSED, closed_at=timezone.now())
 
 
 if __name__ == "__main__":
