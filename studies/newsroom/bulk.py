@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
@@ -11,6 +12,8 @@ from studies.models.deleting import PAUSE_SECONDS, WORK_SECONDS
 from studies.models.prepared import for_database
 
 T = TypeVar("T")
+
+MOST_PARAMETERS = 999  # in one statement, on any SQLite
 KEYS_PER_QUERY = 500
 
 
@@ -63,16 +66,21 @@ class BulkWrite:
         """
         columns = [*self.columns, *map(connection.ops.quote_name, keys)]
         marks = ", ".join(["%s"] * len(self.columns) + [f"{key:d}" for key in keys.values()])
-        sql = f"INSERT INTO {self.table} ({', '.join(columns)}) VALUES ({marks}) ON CONFLICT DO NOTHING"
-        return self._run(sql, rows)
+        added, at_once = 0, MOST_PARAMETERS // len(self.columns)
+        with connection.cursor() as cursor:
+            for start in range(0, len(rows), at_once):  # narrow rows take four times as long one by one
+                some = rows[start : start + at_once]
+                values = ", ".join([f"({marks})"] * len(some))
+                sql = f"INSERT INTO {self.table} ({', '.join(columns)}) VALUES {values} ON CONFLICT DO NOTHING"
+                cursor.execute(sql, list(chain.from_iterable(some)))
+                added += cursor.rowcount
+        return added
 
     def update(self, rows: Mapping[int, Sequence[Any]]) -> int:
-        changes = ", ".join(f"{column} = %s" for column in self.columns)
-        return self._run(f"UPDATE {self.table} SET {changes} WHERE id = %s", [(*row, pk) for pk, row in rows.items()])
-
-    def _run(self, sql: str, rows: Sequence[Sequence[Any]]) -> int:
         if not rows:
             return 0
+        changes = ", ".join(f"{column} = %s" for column in self.columns)
+        sql = f"UPDATE {self.table} SET {changes} WHERE id = %s"
         with connection.cursor() as cursor:
-            cursor.executemany(sql, rows)
+            cursor.executemany(sql, [(*row, pk) for pk, row in rows.items()])
             return int(cursor.rowcount)

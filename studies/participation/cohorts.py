@@ -59,7 +59,7 @@ def start_cohort(
         )
         cohort.versions.create(number=1, design=protocol.as_json(), created_at=now)
         if protocol.pool.size:
-            in_index_order = [[article] for article in sorted(pool)]  # which holds the lock for a third less
+            in_index_order = [[article] for article in sorted(pool)]  # quicker, and the lock is held
             BulkWrite(PoolEntry, ["article_id"]).insert(in_index_order, cohort_id=cohort.pk)
         write.insert(rows, cohort_id=cohort.pk)
         if lender := lender_of(study, protocol):
