@@ -13,7 +13,7 @@ from studies.models.prepared import for_database
 
 T = TypeVar("T")
 
-MOST_PARAMETERS = 999  # in one statement, on any SQLite
+MOST_PARAMETERS = 10_000  # in one statement; SQLite allows 32,766
 KEYS_PER_QUERY = 500
 
 
