@@ -7,6 +7,7 @@ import random
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from benchmarks.harness import create_database, parser
 from studies.models import Article, Cohort, Exposure, Participant, Study
@@ -17,6 +18,7 @@ from studies.participation.joining import Arrival, join
 from studies.protocol import from_design
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+MOMENT = timedelta(milliseconds=10)  # between two readers of a class, so that a list knows only earlier clicks
 READERS, OWN_TOPIC_ODDS = 34, 3
 # The pause after each article, so that a phase has about 18 articles, 7, and as many as it asks for.
 PAUSES = {
@@ -26,9 +28,9 @@ PAUSES = {
 }
 
 
-def run(design: str, seed: int, *, together: bool) -> Cohort:
+def run(design: str, seed: int, *, together: bool, **changes: Any) -> Cohort:
     """Readers prefer their two topics and the top of the list, and ignore explanations."""
-    protocol = from_design(design, slug=f"{design}-{seed}", collection="news", seed=seed)
+    protocol = from_design(design, slug=f"{design}-{seed}", collection="news", seed=seed, **changes)
     steps = [step for step in protocol.steps if step.kind in ("consent", "reading", "finish")]
     stored = protocol.model_copy(update={"steps": steps}).as_json() | {"analysis": {}}
     cohort = start_cohort(Study.objects.create(slug=protocol.slug, design=stored), Cohort.Kind.REAL, START)
@@ -39,7 +41,7 @@ def run(design: str, seed: int, *, together: bool) -> Cohort:
         readers = [join(cohort, Arrival(identity=str(number)), now, draw.sample(topics, 2)) for number in numbers]
         for reader in readers:
             reader.cohort = cohort
-        while readers := [reader for reader in readers if _reads_one(reader, now, draw)]:
+        while readers := [each for turn, each in enumerate(readers) if _reads_one(each, now + turn * MOMENT, draw)]:
             now += PAUSES[design]
     return cohort
 
@@ -48,7 +50,7 @@ def _reads_one(reader: Participant, now: datetime, draw: random.Random) -> bool:
     cards = current_screen(reader, now).context.get("cards")
     if cards:
         odds = [(OWN_TOPIC_ODDS if card.story.category in reader.interests else 1) / card.slot**0.5 for card in cards]
-        open_article(reader, draw.choices(cards, odds)[0].exposure_id, now + timedelta(seconds=5))
+        open_article(reader, draw.choices(cards, odds)[0].exposure_id, now + MOMENT / 2)
     return bool(cards)
 
 

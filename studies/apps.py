@@ -16,6 +16,7 @@ def _finish_upgrade(plan: Any = (), **signal: Any) -> None:
     """Rewording explanations needs today's models, which a migration cannot use."""
     applied = [migration.name for migration, _ in plan if migration.app_label == "studies"]
     if "0001_initial" not in applied and any(name.endswith("data_cards_as_seen") for name in applied):
-        from studies.participation.traces import remove_earlier_traces
+        from studies.participation.traces.clearing import clear_traces, note_earlier_traces
 
-        remove_earlier_traces()
+        note_earlier_traces()
+        clear_traces()

@@ -12,6 +12,7 @@ from benchmarks.load import READING, open_study
 from benchmarks.researcher import Researcher
 from benchmarks.waits.meanwhile import Rows, during, one_worker, someone_reading
 from studies.models import Cohort, Job, Study
+from studies.participation.traces.clearing import clear_traces
 from tests.support.server import wait_for
 from tests.support.studies import make_study
 from tests.support.trackers import pro_lab
@@ -63,18 +64,24 @@ def a_large_study(scale: float) -> Rows:
     cohort = fill(exposures=int(1_000_000 * scale), participants=int(2_000 * scale), articles=10_000, **READING)
     first, second = cohort.collection.articles.order_by("id")[:2]
     articles = f"/console/collections/{cohort.collection_id}/articles/"
-    person = f"{LARGE}monitor/participants/{cohort.participants.earliest('id').code}/"
     started = time.perf_counter()
     with one_worker() as server:
         starting = {"clicks": cohort.click_sequence, "starting_s": round(time.perf_counter() - started, 1)}
         researcher, meanwhile = Researcher(server), partial(during, server=server, slug="large")
+
+        def erase(people: int) -> None:
+            for person in cohort.participants.order_by("id")[:people]:
+                researcher.submit(f"{LARGE}monitor/participants/{person.code}/erase/")
+            clear_traces()  # as the runner would, up to a minute later
+
         yield "the server has just been restarted", starting | meanwhile(lambda: None)
         changes = {
             "an article is edited": lambda: researcher.submit(f"{articles}{first.pk}/", title="Corrected"),
             "an article is taken down": lambda: researcher.submit(
                 f"{articles}{second.pk}/", state="retracted", take_down="yes"
             ),
-            "a participant is erased": lambda: researcher.submit(f"{person}erase/"),
+            "a participant is erased": lambda: erase(1),
+            "twenty more are erased": lambda: erase(20),
         }
         for what, change in changes.items():
             yield what, meanwhile(change, settling=REBUILDING_SECONDS * scale)

@@ -12,6 +12,7 @@ from newsexplain.backups.databases import copy_to_file, working_on
 from studies import erasure_log
 from studies.models import Article, Cohort, Participant, Study
 from studies.models.reminders import Subscription
+from studies.participation.traces.clearing import clear_traces
 from studies.scratch import scratch_folder
 
 MARK = b"NewsExplain backup"
@@ -31,6 +32,7 @@ def write_backup(out: Path) -> str:
         copy_to_file(database)
         with working_on(database):
             Subscription.objects.all().delete()  # an address must go for good when its owner unsubscribes
+            clear_traces()
             summary = contents()
         draft.touch(mode=0o600)
         with draft.open("r+b") as file:

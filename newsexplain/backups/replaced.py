@@ -17,6 +17,7 @@ from studies.jobs.retention import delete_due_panel_ids, empty_sqlite_log
 from studies.models import Erasure, Participant
 from studies.models.reminders import Subscription
 from studies.participation.erasure import erase
+from studies.participation.traces.clearing import clear_traces
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ def keep_promises(now: datetime) -> int:
     leavers = [pk for pk, code in Participant.objects.values_list("pk", "code") if code in codes]
     for pk in leavers:
         erase(Participant.objects.get(pk=pk))
+    clear_traces()
     # Also those who joined after this copy was made, in case a later one is restored on another machine.
     Erasure.objects.bulk_create((Erasure(code=code) for code in codes), ignore_conflicts=True)
     delete_due_panel_ids(now)

@@ -23,8 +23,10 @@ CONVENTIONS = """\
   long for one variable carries on in NAME_p2, NAME_p3 and so on. A name that they do not allow has its hyphens made
   underscores, is cut to length, or gains v_ in front or _v2 behind; the columns keep their order.
 - If `study.erasures` is above 0, or the background is another study's, an explanation can differ from what was seen.
-  Erased readers are taken out of its counts and score, and a reason with none left goes, in rows that carry no mark.
-  A card or trial that this cannot mend keeps its place and ratings; its article is "Withheld after an erasure".
+  Erased readers are taken out of its counts, and a reason with none left goes, in rows that carry no mark.
+  A card that this cannot mend has the `explanation_kind` "withheld", as have others that were drawn by lot to hide it.
+  It keeps its place, levels, click and ratings. An unopened one, or a trial, can have the article "Withheld after an
+  erasure".
 - `protocol.yaml` is the latest protocol and `protocols/` has every version, without completion codes and return links.
 - `python headline.py` or `Rscript headline.R` recomputes the headline result from the CSV files.
 - `sha256sum -c SHA256SUMS` checks every file, and `frictionless validate datapackage.json` checks the tables.

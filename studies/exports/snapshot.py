@@ -10,7 +10,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 
-from studies.models import Click, Cohort, Exposure, Participant
+from studies.models import Click, Cohort, Exposure, Participant, PendingErasure
+from studies.participation.traces.clearing import clear_traces
 from studies.protocol import Protocol
 
 BATCH_ROWS, BATCH_ROWS_OF_LONG_TEXTS = 10_000, 500
@@ -79,6 +80,17 @@ class Snapshot:
 
 @contextmanager
 def snapshot_of(cohort: Cohort) -> Iterator[Snapshot]:
+    """It never shows an erasure half done: one that is pending is finished first."""
+    while True:
+        clear_traces(cohort)
+        with _reading(cohort) as snapshot:
+            if not snapshot.rows(PendingErasure.objects.filter(cohort=cohort).values_list("pk")):
+                yield snapshot
+                return
+
+
+@contextmanager
+def _reading(cohort: Cohort) -> Iterator[Snapshot]:
     """A read transaction on its own connection: atomic() would take SQLite's write lock, and a job must still write."""
     if connection.in_atomic_block:  # no other connection could see what the caller has written
         yield Snapshot(cohort, connections[DEFAULT_DB_ALIAS])

@@ -13,6 +13,7 @@ from studies import erasure_log
 from studies.models import Assignment, Cohort, Erasure, Job, Participant, ProtocolVersion, Study
 from studies.models.participant import SpentId
 from studies.participation.erasure import announce_departures
+from studies.participation.traces.clearing import clear_traces
 from studies.plurals import counted
 
 PREVIEW_LIFE = timedelta(days=7)
@@ -84,6 +85,7 @@ def delete_leftovers(now: datetime) -> None:
 def finish_erasures(now: datetime) -> None:
     """Notes erasures that other machines made, and clears what is left of all of them."""
     erasure_log.record(*set(Erasure.objects.values_list("code", flat=True)) - erasure_log.recorded())
+    clear_traces()
     empty_sqlite_log()
 
 

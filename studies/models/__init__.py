@@ -4,7 +4,7 @@ from studies.models.job import Job, JobError, Lease
 from studies.models.library import SavedScale, StudyPicture
 from studies.models.lists import ControlUse, Fallback
 from studies.models.newsroom import Article, ArticleRevision, Collection, Feed, LoggedClick
-from studies.models.participant import Assignment, Erasure, Invitation, Participant, SpentId
+from studies.models.participant import Assignment, Erasure, Invitation, Participant, PendingErasure, SpentId
 from studies.models.progress import Answer, ArticleAnswer, DailyAnswer, Passage, Trial, TrialAnswer
 from studies.models.reminders import Message, Subscription
 from studies.models.study import AuditEntry, Cohort, PoolEntry, ProtocolVersion, Study
@@ -39,6 +39,7 @@ __all__ = [
     "MouseClick",
     "Participant",
     "Passage",
+    "PendingErasure",
     "PoolEntry",
     "ProtocolVersion",
     "Rating",

@@ -18,6 +18,8 @@ class Exposure(models.Model):
     Which reader an explanation cites is not stored: with it, cards would list what that person opened.
     """
 
+    WITHHELD = "withheld"  # the kind of a card whose explanation an erasure has removed
+
     class Author(models.TextChoices):
         COMPUTED = "computed"
         REWORDED = "reworded"  # computed facts in the researcher's sentence

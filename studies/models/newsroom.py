@@ -97,6 +97,8 @@ class ArrivedArticles(models.Manager["Article"]):
 
 
 class Article(models.Model):
+    STAND_IN = "withheld-after-an-erasure"  # the key of the one that takes the place of a withheld article
+
     class State(models.TextChoices):
         VISIBLE = "visible"
         HIDDEN = "hidden"  # no longer recommended, but a card that shows it still opens

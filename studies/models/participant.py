@@ -142,3 +142,12 @@ class Erasure(models.Model):
     """The random code of someone who was erased, so that restoring a backup can erase them again."""
 
     code = models.CharField(max_length=10, unique=True)
+
+
+class PendingErasure(models.Model):
+    """What an erased person had opened, for as long as other people's cards in this cohort still count them."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="pending_erasures")
+    openings = models.JSONField(help_text="Oldest first: article, visit and seconds since the epoch.")
+    cleared_to = models.BigIntegerField(default=0, help_text="The id of the last exposure that has been rewritten.")
+    last_exposure = models.BigIntegerField(help_text="Later ones never counted them.")

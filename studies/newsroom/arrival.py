@@ -74,6 +74,8 @@ class ImportHold:
 
     def _discard(self, kind: Kind, first_id: int) -> None:
         unseen = kind._base_manager.filter(collection=self.collection, pk__gte=first_id)
+        if kind is Article:  # an erasure may have added its stand-in meanwhile
+            unseen = unseen.exclude(pk__in=Article._base_manager.filter(key=Article.STAND_IN).values("pk"))
         ids = list(unseen.values_list("pk", flat=True))
         self.write(ids, lambda some: kind._base_manager.filter(pk__in=some).only("pk").delete()[0], kind)
 

@@ -10,7 +10,7 @@ from studies import erasure_log
 from studies.models import BackgroundClick, Cohort, Erasure, Participant
 from studies.models.participant import SpentId
 from studies.participation.assignment import free_place
-from studies.participation.traces import leaving_no_traces
+from studies.participation.traces.clearing import clear_traces, is_quick_to_clear, note_traces
 
 
 def announce_departures(cohort: int, participants: Collection[int]) -> None:
@@ -23,7 +23,10 @@ def announce_departures(cohort: int, participants: Collection[int]) -> None:
 
 
 def erase(participant: Participant) -> None:
-    """Deleting the row takes their events, panel id and background clicks with it."""
+    """Deleting the row takes their events, panel id and background clicks with it.
+
+    Other people's cards follow at once in a small study. In a large one that is left to the runner.
+    """
     with transaction.atomic():
         # First, so that locks are taken in the order that a click takes them.
         announce_departures(participant.cohort_id, [participant.pk])
@@ -37,5 +40,7 @@ def erase(participant: Participant) -> None:
         Erasure.objects.get_or_create(code=current.code)
         Cohort.objects.filter(pk=current.cohort_id).update(erasures=F("erasures") + 1)
         transaction.on_commit(partial(erasure_log.record, current.code), robust=True)
-        with leaving_no_traces(current):
-            current.delete()
+        cohorts = note_traces(current)
+        current.delete()
+    for cohort in filter(is_quick_to_clear, cohorts):
+        clear_traces(cohort)

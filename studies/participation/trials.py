@@ -10,7 +10,7 @@ from studies.models import Exposure, Participant
 from studies.participation.cards.exposures import as_evidence, new_exposure
 from studies.participation.lists.graphs import CohortGraph, graph_of
 from studies.participation.lists.holding_back import held_back
-from studies.participation.traces import leave_out
+from studies.participation.traces.rewriting import leave_out
 from studies.participation.turn import Turn
 from studies.protocol.steps import PairedRating, StyleRating
 from studies.protocol.steps.tasks import paths_of

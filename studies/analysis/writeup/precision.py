@@ -24,7 +24,11 @@ from studies.plurals import counted
 from studies.protocol import Protocol
 from studies.protocol.styles import style_of
 
-KIND_LABELS = {"researcher": "The researchers’ own", "hybrid": "The ranker’s reasons"}
+KIND_LABELS = {
+    "researcher": "The researchers’ own",
+    "hybrid": "The ranker’s reasons",
+    "withheld": "Withheld after an erasure",
+}
 RATE_HEADER = ["Cards", "Clicks", "Precision"]
 
 

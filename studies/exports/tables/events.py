@@ -36,7 +36,7 @@ def _card(prefix: str) -> tuple[Column, ...]:
         Column(
             "explanation_kind",
             "string",
-            "Kind of explanation, or researcher; empty if there was none",
+            "Kind of explanation, researcher or withheld; empty if there was none",
             f"{prefix}kind",
             note=AFTER_ERASURE,
         ),
@@ -96,7 +96,7 @@ EXPOSURES = Table(
             note="One of fixed, pinned, mix-N (the Nth of the mix, alphabetically), reader (a topic slider) and "
             "fallback (the ranker failed).",
         ),
-        Column("score", "number", "Ranker's score", optional=True, note=AFTER_ERASURE),
+        Column("score", "number", "Ranker's score", optional=True, note="Empty on a card that an erasure withheld."),
         Column(
             "display",
             "string",

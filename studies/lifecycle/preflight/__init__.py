@@ -9,6 +9,7 @@ from studies.lifecycle.preflight import (
     flow,
     language,
     material,
+    privacy,
     recruiting,
     traits,
 )
@@ -38,5 +39,6 @@ def check_design(protocol: Protocol, now: datetime) -> list[Finding]:
         *conditions.check(protocol),
         *language.check(protocol),
         *comparison.check(protocol),
+        *privacy.check(protocol),
         *recruiting.check(protocol, now),
     ]

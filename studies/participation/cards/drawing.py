@@ -96,6 +96,8 @@ def _card_template() -> Template:
 
 def _is_outdated(exposure: Exposure, stories: Mapping[int, Story], cohort: Cohort) -> bool:
     story = stories[exposure.article_id]
+    if exposure.kind == Exposure.WITHHELD:
+        return True
     if story.version != exposure.article_version or story.state != Article.State.VISIBLE:
         return True
     quoted = (reason["article"] for reason in exposure.evidence if "article" in reason and "taken_down" not in reason)

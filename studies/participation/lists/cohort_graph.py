@@ -1,7 +1,7 @@
 """A cohort's clicks, replayed from the database into a graph."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from studies.models.prepared import Columns
 from studies.participation.lists.catalogue import Catalogue
 from studies.participation.lists.engines import Engines, Method
 from studies.participation.lists.filters import both
-from studies.participation.recounting import History, Opening
+from studies.participation.traces.recounting import History, Opening
 
 
 class NewClick(NamedTuple):
@@ -30,6 +30,7 @@ class Seed(NamedTuple):
     seed: int
 
 
+FEW = 10  # readers; an article with so many has a reason that does not rest on one of them
 SEEDS = Columns(Participant, Seed)
 CLICKS_AFTER = Columns(Click, NewClick, "cohort_id = %s AND sequence > %s ORDER BY sequence LIMIT 2000")
 
@@ -52,6 +53,8 @@ class CohortGraph:
         self._lenders: dict[int, str] = {}
         self.erased: list[History] = []
         """What erased readers had opened, while this graph serves on until its successor is built."""
+        self.set_aside: set[int] = set()
+        """Those of their articles that few others have read, which are not ranked meanwhile."""
         self._sequence, self._additions = 0, cohort.additions
         self._load_background(cohort)
         self._load_clicks(cohort)
@@ -76,10 +79,15 @@ class CohortGraph:
         self.epoch, known = cohort.epoch, self._readers | self._lenders
         present = {participant for participant, _ in SEEDS.with_ids(known)}
         histories: dict[str, list[Opening]] = {known[participant]: [] for participant in known.keys() - present}
+        readers = Counter[int]()
         for click in self.graph.clicks() if histories else ():
+            article = self.graph.articles.ids[click.article]
             if click.user in histories:
-                histories[click.user].append(Opening(self.graph.articles.ids[click.article], click.session, click.time))
+                histories[click.user].append(Opening(article, click.session, click.time))
+            else:
+                readers[article] += 1
         self.erased = list(histories.values())
+        self.set_aside = {each.article for history in self.erased for each in history if readers[each.article] < FEW}
 
     def opened(self, participant: Participant) -> frozenset[int]:
         """The articles that they have opened or chosen."""

@@ -21,7 +21,7 @@ from studies.participation.lists.graphs import CohortGraph
 from studies.participation.lists.holding_back import held_back
 from studies.participation.lists.sections import RANKED, Section, sections_of
 from studies.participation.lists.steering import Steering
-from studies.participation.traces import leave_out
+from studies.participation.traces.rewriting import leave_out
 from studies.participation.turn import Turn
 from studies.protocol import Condition
 from studies.protocol.fields import field_name
@@ -131,6 +131,8 @@ class Composer:
     def _least_seen(self, section: Section, n: int) -> list[Pick]:
         """Articles new to them; failing those, ones that they passed over; failing those, ones from earlier lists."""
         state, among = self._turn.state, both(self._allowed, section.among)
+        if self._graph.set_aside and not (section.selection or self._condition.is_fixed):
+            among = both(among, ~self._graph.catalogue.mask_of(self._graph.set_aside))
         passed = state.get("passed", ())
         unmet = both(among, ~self._graph.catalogue.mask_of(state["met"])) if state.get("met") else among
         picks = self._steered(section, n, unmet, passed)

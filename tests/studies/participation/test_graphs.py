@@ -36,9 +36,12 @@ def test_a_large_graph_serves_on_until_one_without_the_erased_is_ready(cohort, m
         with graphs.graph_of(cohort) as graph:
             return len(list(graph.graph.clicks()))
 
+    opened = set(leaver.participant.clicks.values_list("article", flat=True))
     erase(leaver.participant)
     assert clicks_in_graph() == 3
-    assert [text for text in joined().explanations if "read by" in text] == ["Already read by 1 person."]
+    newcomer = joined()
+    assert [text for text in newcomer.explanations if "read by" in text] == ["Already read by 1 person."]
+    assert opened.isdisjoint(newcomer.cards)  # which would stand at the top with no reason
     may_finish.set()
     graphs._holder(cohort).coming.result()
     assert len(stayer.read().cards) == 10

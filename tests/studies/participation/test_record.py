@@ -11,7 +11,7 @@ from django.utils import timezone
 from studies.models import Article, Click, Cohort, Exposure, Participant, Rating
 from studies.newsroom.curation import edit_articles
 from studies.participation.erasure import erase
-from studies.participation.traces import remove_earlier_traces
+from studies.participation.traces.clearing import clear_traces, note_earlier_traces
 from tests.support.exports import frames
 from tests.support.studies import cohort_with, reading
 from tests.support.visitor import joined
@@ -98,7 +98,8 @@ def test_rows_of_the_first_format_lose_their_placeholder_and_the_traces_of_earli
     assert len({re.fullmatch(r"Read by (\w+)\.", each.text)[1] for each in citing}) == citing.count() >= 4
     Participant.objects.filter(pk=erased.pk).delete()
     Cohort.objects.update(erasures=1, epoch=1)
-    remove_earlier_traces()
+    note_earlier_traces()
+    clear_traces()
     assert readers_claimed(cohort) == {}
 
 

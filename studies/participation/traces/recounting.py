@@ -1,8 +1,7 @@
 """How many of the readers that a reason counted are still there, now that some have been erased."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Container, Hashable, Iterable, Sequence
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -23,43 +22,54 @@ History = Sequence[Opening]  # one reader's, oldest first
 NEIGHBOUR_PATHS = frozenset({"UAUA", "UCUA", "ULUA", "SASA", "SCSA", "SLSA", "collaborative"})
 
 
+class Erased(NamedTuple):
+    history: History
+    exposures: Container[int] | None = None  # the ids of those that still count them; None is all
+
+
 class Recount:
-    """For exposures of one cohort. `erased` is what the erased readers had opened, as far as that is still known."""
+    """For exposures of one cohort, each of which is passed to `load` first."""
 
-    def __init__(self, cohort: Cohort, exposures: Collection[Exposure], erased: Sequence[History]) -> None:
-        self._erased, window = erased, cohort.protocol.evidence.window
+    def __init__(self, cohort: Cohort, erased: Sequence[Erased]) -> None:
+        self.cohort, self._erased, window = cohort, erased, cohort.protocol.evidence.window
         self._span = window.total_seconds() if window else inf
-        reasons = [reason for exposure in exposures for reason in exposure.evidence]
-        compared = {exposure.participant_id for exposure in exposures if _compares_readers(exposure)}
-        self._viewers = _histories(cohort, compared)
-        read = {opening.article for history in (*erased, *self._viewers.values()) for opening in history}
-        read |= {reason[name] for reason in reasons for name in ("article", "example") if name in reason}
-        self._first = _first_openings(cohort, read | {exposure.article_id for exposure in exposures})
-        clicks = cohort.clicks.filter(article__in={exposure.article_id for exposure in exposures})
-        self._clicked = set(clicks.values_list("exposure", flat=True))
+        self._viewers: dict[int, History] = {}
+        self._first: dict[int, dict[Hashable, float]] = {}
+        self._features: dict[int, dict[str, Sequence[Hashable]]] = {}
         self._times: dict[tuple[int, int], list[float]] = {}
-        labels = Article.objects.filter(pk__in=read if compared else ()).values_list("id", "category", "locations")
-        self._features: dict[int, dict[str, Sequence[Hashable]]] = {
-            article: {"A": [article], "C": [category] if category else [], "L": places}
-            for article, category, places in labels
-        }
 
-    def readers(self, exposure: Exposure, anchor: int | None = None) -> int:
-        """How many of those who remain had opened its article by then, and the anchor as well."""
-        pair = exposure.article_id, anchor or exposure.article_id
+    def load(self, exposures: Collection[Exposure]) -> None:
+        """Reads the clicks that bear on these, unless it has them already."""
+        compared = {exposure.participant_id for exposure in exposures if _compares_readers(exposure)}
+        viewers = _histories(self.cohort, compared - self._viewers.keys())
+        self._viewers |= viewers
+        histories = [*(each.history for each in self._erased), *viewers.values()]
+        read = {opening.article for history in histories for opening in history}
+        reasons = [reason for exposure in exposures for reason in exposure.evidence]
+        read |= {reason[name] for reason in reasons for name in ("article", "example") if name in reason}
+        self.load_articles(read | {exposure.article_id for exposure in exposures})
+        if compared:
+            unknown = Article.objects.filter(pk__in=read - self._features.keys())
+            for article, category, places in unknown.values_list("id", "category", "locations"):
+                self._features[article] = {"A": [article], "C": [category] if category else [], "L": places}
+
+    def load_articles(self, articles: set[int]) -> None:
+        self._first |= _first_openings(self.cohort, articles - self._first.keys())
+
+    def opening_times(self, article: int, anchor: int | None = None) -> list[float]:
+        """In order, when each remaining reader had opened the article, and the anchor as well."""
+        pair = article, anchor or article
         if pair not in self._times:
             ours, theirs = (self._first[each] for each in pair)
             self._times[pair] = sorted(max(ours[reader], theirs[reader]) for reader in ours.keys() & theirs.keys())
-        return bisect_right(self._times[pair], exposure.time.timestamp())
+        return self._times[pair]
+
+    def readers(self, exposure: Exposure, anchor: int | None = None) -> int:
+        """How many of those who remain had opened its article by then, and the anchor as well."""
+        return bisect_right(self.opening_times(exposure.article_id, anchor), exposure.time.timestamp())
 
     def erased_had_opened(self, exposure: Exposure) -> bool:
-        shown = exposure.time.timestamp()
-        openings = (opening for history in self._erased for opening in history)
-        return any(each.article == exposure.article_id and each.time <= shown for each in openings)
-
-    def was_opened(self, exposure: Exposure) -> bool:
-        """Or chosen, from this very card."""
-        return exposure.pk in self._clicked
+        return any(each.article == exposure.article_id for history in self._counted_in(exposure) for each in history)
 
     def has_neighbour(self, exposure: Exposure) -> bool:
         """Whether someone remains whom a collaborative reason could have named. Whom it did name is not stored."""
@@ -73,8 +83,13 @@ class Recount:
             return min(count, self.readers(exposure)) if "{readers}" in style_of(path).sentence else count
         if path == "collaborative":
             return int(self.has_neighbour(exposure))
-        gone = sum(self._was_counted(self._at(exposure, history), exposure, reason) for history in self._erased)
+        gone = sum(self._was_counted(history, exposure, reason) for history in self._counted_in(exposure))
         return max(min(count - gone, self.readers(exposure, reason.get("article"))), 0)
+
+    def _counted_in(self, exposure: Exposure) -> list[History]:
+        """The erased readers' histories as they stood when it was drawn."""
+        counted = (each for each in self._erased if each.exposures is None or exposure.pk in each.exposures)
+        return [self._at(exposure, each.history) for each in counted]
 
     def _at(self, exposure: Exposure, history: History) -> History:
         moment = exposure.time.timestamp()
@@ -112,7 +127,7 @@ def _compares_readers(exposure: Exposure) -> bool:
 
 def _first_openings(cohort: Cohort, articles: Collection[int]) -> dict[int, dict[Hashable, float]]:
     """By article and reader."""
-    first: dict[int, dict[Hashable, float]] = defaultdict(dict)
+    first: dict[int, dict[Hashable, float]] = {article: {} for article in articles}
     earlier = cohort.background.filter(article__in=articles).order_by("-time")
     for article, participant, name, time in earlier.values_list("article", "participant", "reader", "time"):
         first[article][participant, name] = time.timestamp()
@@ -124,7 +139,7 @@ def _first_openings(cohort: Cohort, articles: Collection[int]) -> dict[int, dict
 
 
 def _histories(cohort: Cohort, participants: Collection[int]) -> dict[int, list[Opening]]:
-    histories = defaultdict(list)
+    histories: dict[int, list[Opening]] = {participant: [] for participant in participants}
     clicks = cohort.clicks.filter(participant__in=participants, chosen_only=False).order_by("sequence")
     for participant, article, visit, time in clicks.values_list("participant", "article", "visit", "time"):
         histories[participant].append(Opening(article, visit, time.timestamp()))

@@ -1,0 +1,84 @@
+"""Cards and trials that no lower count can mend, since their article was there only because of an erased reader.
+
+One that nobody opened loses its article. An opened card keeps it, because that click is its viewer's data, and loses
+its explanation. So do several others that had nothing to do with the erasure, or the gaps would list the articles.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime
+from random import SystemRandom
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from studies.models import Article, Cohort, Exposure
+from studies.participation.traces.recounting import Recount
+
+BLIND_TO_READERS = ("", "random", "newest", "keywords")  # a fixed list has no ranker
+DECOYS_EACH = 3  # more would hide the articles better, and cost more of the record
+
+
+class Stretch(NamedTuple):
+    """The time for which an article had so many of the remaining readers. Its cards are withheld together."""
+
+    article: int
+    readers: int
+
+
+def withhold_article(exposure: Exposure, cohort: Cohort) -> None:
+    """It keeps its place and ratings. Like any article that is taken down, it is not shown again."""
+    stand_in, _ = Article._base_manager.get_or_create(
+        collection_id=cohort.collection_id,
+        key=Article.STAND_IN,
+        defaults={"title": "Withheld after an erasure", "state": Article.State.RETRACTED},
+    )
+    exposure.article_id, exposure.article_version = stand_in.pk, 1
+    if not exposure.style:
+        withhold_explanation(exposure)
+        return
+    # A trial's rating is adjusted for the counts that were seen.
+    exposure.text = exposure.badge = exposure.byline = ""
+    exposure.evidence = [{name: each[name] for name in ("path", "count", "contribution")} for each in exposure.evidence]
+
+
+def withhold_explanation(card: Exposure) -> None:
+    """Whether it was shown, and where, stays on record."""
+    card.kind, card.evidence = Exposure.WITHHELD, []
+    card.text = card.badge = card.byline = card.available = card.drawn = ""
+    card.score = card.probability = None
+
+
+def with_decoys(opened: Collection[Exposure], recount: Recount, since: datetime) -> list[int]:
+    """The ids of the cards in their stretches and in those of the decoys, all drawn `since` the erased began reading.
+
+    Their own come last, so that work which is cut short finds them again.
+    """
+    if not opened:
+        return []
+    ranked = Exposure.objects.filter(participant__cohort=recount.cohort, style="", time__gte=since)
+    ranked = ranked.exclude(ranker__in=BLIND_TO_READERS)
+    stretches = {Stretch(card.article_id, recount.readers(card)) for card in opened}
+    candidates = _opened_stretches(ranked, recount)
+    for readers, count in Counter(stretch.readers for stretch in stretches).items():
+        free = (each for each in candidates if each not in stretches)
+        stretches.update(sorted(free, key=lambda each: abs(each.readers - readers))[: count * DECOYS_EACH])
+    cards = ranked.filter(article__in={each.article for each in stretches}).values_list("pk", "article", "time")
+    withheld = {card for card, article, time in cards if _stretch(article, time, recount) in stretches}
+    own = {card.pk for card in opened}
+    return [*sorted(withheld - own), *sorted(own)]
+
+
+def _opened_stretches(cards: QuerySet[Exposure], recount: Recount) -> list[Stretch]:
+    """Those in which one of the cards was opened, shuffled, with ranked articles ahead of filler."""
+    opened = cards.filter(click__cohort=recount.cohort).exclude(kind=Exposure.WITHHELD)
+    rows = list(opened.values_list("article", "time", "score"))
+    recount.load_articles({article for article, _, _ in rows})
+    is_filler = {_stretch(article, time, recount): not score for article, time, score in rows}
+    # Not seeded, since the export holds the seed.
+    return sorted(SystemRandom().sample(list(is_filler), len(is_filler)), key=is_filler.__getitem__)
+
+
+def _stretch(article: int, time: datetime, recount: Recount) -> Stretch:
+    return Stretch(article, bisect_right(recount.opening_times(article), time.timestamp()))
