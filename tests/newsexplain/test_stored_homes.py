@@ -20,7 +20,8 @@ from tests.support.full_home import ANSWER, PANEL_ID, PICTURE, fill_home
 from tests.support.visitor import Visitor
 
 FOLDER = Path(__file__).parent / "stored_homes"
-LEFT_OUT_OF_BACKUPS = ("Lease", "Subscription")  # the runner's lease, and e-mail addresses
+# The runner's lease, e-mail addresses, and what an erased person had opened.
+LEFT_OUT_OF_BACKUPS = ("Lease", "Subscription", "PendingErasure")
 
 
 def open_home(version, own_home):

@@ -67,6 +67,7 @@ def fill_home():
     )
     run_waiting()
     lease.hold("a-runner", now)
+    cohort.pending_erasures.create(openings=[[exposure.article_id, 1, now.timestamp()]], last_exposure=0)
     people = {"owner": owner, "colleague": colleague, "outsider": outsider, "admin": admin}
     things = {"collection": collection, "article": article, "feed": feed, "study": study, "job": job}
     return SimpleNamespace(participant=participant, another=another, exposure=exposure, **people, **things)
