@@ -11,7 +11,6 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle
 
 import psutil
-from django.conf import settings
 
 from benchmarks.harness import create_database, parser
 from recommender.text import commonest
@@ -106,7 +105,6 @@ if __name__ == "__main__":
     options.add_argument("--articles", type=int, default=10_000)
     options.add_argument("--clicks", type=int, default=100_000)
     arguments = options.parse_args()
-    settings.ALLOWED_HOSTS.append("testserver")
     sys.setswitchinterval(0.001)  # as a worker does
     create_database()
     news = make_collection(arguments.articles, arguments.clicks)

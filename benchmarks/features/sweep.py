@@ -10,7 +10,6 @@ from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 
 from benchmarks.article_files import Record
@@ -88,9 +87,14 @@ class Sweep:
 
     def _request(self, path: str, form: dict[str, Any] | None = None, status: int = 200) -> Cost:
         """A job that the request starts is part of its cost."""
-        connection.queries_log.clear()
+        queries = []
+
+        def counting(execute: Callable[..., object], sql: str, *rest: object) -> object:
+            queries.append(sql)  # Django's own log fills in the values, which can take longer than the query
+            return execute(sql, *rest)
+
         cpu, started = cpu_seconds(), time.perf_counter()
-        with CaptureQueriesContext(connection) as queries:
+        with connection.execute_wrapper(counting):
             response = self.client.get(path) if form is None else self.client.post(path, form)
             response.getvalue()
         note, seconds = f"{len(queries)} queries", time.perf_counter() - started
