@@ -161,7 +161,8 @@ def _record_click(turn: Turn, step: Reading, exposure: Exposure) -> None:
             visit=participant.visit,
             time=turn.now,
             late=late,
-            chosen_only=step.task == "choose",
+            # A page from before an erasure can hold a card that has lost its article, so nothing is read.
+            chosen_only=step.task == "choose" or exposure.article.key == Article.STAND_IN,
         )
         insert(click)
         if in_step:

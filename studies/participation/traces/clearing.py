@@ -5,29 +5,23 @@ next, such as the runner after a crash or an export, carries on from there.
 """
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from operator import attrgetter
 
 from django.db import connection, transaction
 from django.db.models import F, Max, QuerySet
 
-from studies.models import Article, BackgroundClick, Cohort, Exposure, Participant, PendingErasure, Rating
+from studies.models import BackgroundClick, Cohort, Exposure, Participant, PendingErasure
 from studies.models.deleting import PAUSE_SECONDS
-from studies.models.prepared import update
-from studies.models.progress import Trial
 from studies.participation.traces.recounting import Erased, Opening, Recount, counted_history
 from studies.participation.traces.rewriting import gives_its_article_away, rewrite
+from studies.participation.traces.storing import saving
 from studies.participation.traces.withholding import with_decoys, withhold_explanation
 from studies.participation.translating import speaking
 
 CARDS_AT_ONCE = 500
 QUICK_CLICKS = 5_000  # a cohort with more takes too long to recount while a page waits
-REWRITTEN = (
-    *("article_id", "article_version", "evidence", "text", "badge", "byline", "author", "kind"),
-    *("available", "drawn", "probability", "display", "shown", "score"),
-)
 
 
 class _Overtaken(Exception):
@@ -78,40 +72,49 @@ class _Clearing:
     def __init__(self, cohort: Cohort) -> None:
         self._cohort, pending = cohort, list(cohort.pending_erasures.all())
         self._progress = {each.pk: each.cleared_to for each in pending}
-        self._ids = (min(self._progress.values(), default=0), max((each.last_exposure for each in pending), default=0))
+        self._cleared_to = min(self._progress.values(), default=0)
+        self._last_exposure = max((each.last_exposure for each in pending), default=0)
         erased = [
             Erased([Opening(*row) for row in each.openings], range(each.cleared_to + 1, each.last_exposure + 1))
             for each in pending
         ]
         openings = [opening for each in erased for opening in each.history]
-        are_known = all(each.history for each in erased)
+        are_known = all(each.history for each in erased)  # those from `note_earlier_traces` are not
         self._articles = {opening.article for opening in openings} if are_known else None
         self._recount = Recount(cohort, erased)
         self._since = datetime.fromtimestamp(min((each.time for each in openings if are_known), default=0), UTC)
 
     def cards(self) -> QuerySet[Exposure]:
         """Those that may still count an erased reader, trials included."""
-        cards = Exposure.objects.filter(participant__cohort=self._cohort, id__gt=self._ids[0], id__lte=self._ids[1])
+        cards = Exposure.objects.filter(
+            participant__cohort=self._cohort, id__gt=self._cleared_to, id__lte=self._last_exposure
+        )
         return cards if self._articles is None else cards.filter(article__in=self._articles)
 
     def run(self) -> None:
         # Opened cards first, or the unopened ones beside them would have lost their article, unlike a decoy's.
+        self._withhold_opened_cards()
+        self._rewrite_the_rest()
+        with self._transaction():
+            self._cohort.pending_erasures.all().delete()
+
+    def _withhold_opened_cards(self) -> None:
         opened = self._loaded(self.cards().filter(click__isnull=False))
         tell_tales = [card for batch in opened for card in self._opened_tell_tales(batch)]
         for batch in _in_batches(with_decoys(tell_tales, self._recount, self._since)):
-            with self._transaction(), _saving(batch) as cards:
+            with self._transaction(), saving(batch) as cards:
                 for card in cards:
                     withhold_explanation(card)
+
+    def _rewrite_the_rest(self) -> None:
         for batch in self._loaded(self.cards()):
             with self._transaction():
                 if self._opened_tell_tales(batch):
                     raise _Overtaken
-                with _saving(batch) as exposures:
+                with saving(batch) as exposures:
                     rewrite(exposures, self._recount)
                 self._cohort.pending_erasures.filter(cleared_to__lt=batch[-1]).update(cleared_to=batch[-1])
                 self._progress = self._stored_progress()
-        with self._transaction():
-            self._cohort.pending_erasures.all().delete()
 
     def _loaded(self, cards: QuerySet[Exposure]) -> Iterator[list[int]]:
         """In batches. What the recount needs for each is read first, so outside its transaction."""
@@ -141,21 +144,3 @@ def _in_batches(ids: list[int]) -> Iterator[list[int]]:
         if start and connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(PAUSE_SECONDS)
         yield ids[start : start + CARDS_AT_ONCE]
-
-
-@contextmanager
-def _saving(ids: Collection[int]) -> Iterator[list[Exposure]]:
-    """The exposures, of which those that the block changes are stored."""
-    exposures, rewritten = list(Exposure.objects.filter(id__in=ids).order_by("id")), attrgetter(*REWRITTEN)
-    stored = [rewritten(exposure) for exposure in exposures]
-    yield exposures
-    changed = [exposure for exposure, before in zip(exposures, stored, strict=True) if rewritten(exposure) != before]
-    for exposure in changed:
-        update(exposure, REWRITTEN)
-        if exposure.style:
-            Rating.objects.filter(exposure=exposure, exposure__article__key=Article.STAND_IN).update(article_version=1)
-            words = {"explanation": exposure.text if exposure.shown else "", "badge": exposure.badge}
-            Trial.objects.filter(exposure=exposure).update(**words, byline=exposure.byline)  # a series' own copy
-    # A turn that has already read one of them must find itself overtaken, and read it again.
-    viewers = Participant.objects.filter(pk__in={exposure.participant_id for exposure in changed})
-    viewers.update(revision=F("revision") + 1)

@@ -1,14 +1,13 @@
 """How many of the readers that a reason counted are still there, now that some have been erased."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Container, Hashable, Iterable, Sequence
 from itertools import pairwise
-from math import inf
 from typing import NamedTuple
 
 from recommender.explanations.base import READER_PATHS
 from studies.models import Article, Cohort, Exposure
 from studies.participation.cards.wording import StoredReason
+from studies.participation.traces.audiences import Audiences
 from studies.protocol.styles import style_of
 
 
@@ -31,12 +30,9 @@ class Recount:
     """For exposures of one cohort, each of which is passed to `load` first."""
 
     def __init__(self, cohort: Cohort, erased: Sequence[Erased]) -> None:
-        self.cohort, self._erased, window = cohort, erased, cohort.protocol.evidence.window
-        self._span = window.total_seconds() if window else inf
+        self.cohort, self._erased, self.audiences = cohort, erased, Audiences(cohort)
         self._viewers: dict[int, History] = {}
-        self._first: dict[int, dict[Hashable, float]] = {}
         self._features: dict[int, dict[str, Sequence[Hashable]]] = {}
-        self._times: dict[tuple[int, int], list[float]] = {}
 
     def load(self, exposures: Collection[Exposure]) -> None:
         """Reads the clicks that bear on these, unless it has them already."""
@@ -47,26 +43,15 @@ class Recount:
         read = {opening.article for history in histories for opening in history}
         reasons = [reason for exposure in exposures for reason in exposure.evidence]
         read |= {reason[name] for reason in reasons for name in ("article", "example") if name in reason}
-        self.load_articles(read | {exposure.article_id for exposure in exposures})
+        self.audiences.load(read | {exposure.article_id for exposure in exposures})
         if compared:
             unknown = Article.objects.filter(pk__in=read - self._features.keys())
             for article, category, places in unknown.values_list("id", "category", "locations"):
                 self._features[article] = {"A": [article], "C": [category] if category else [], "L": places}
 
-    def load_articles(self, articles: set[int]) -> None:
-        self._first |= _first_openings(self.cohort, articles - self._first.keys())
-
-    def opening_times(self, article: int, anchor: int | None = None) -> list[float]:
-        """In order, when each remaining reader had opened the article, and the anchor as well."""
-        pair = article, anchor or article
-        if pair not in self._times:
-            ours, theirs = (self._first[each] for each in pair)
-            self._times[pair] = sorted(max(ours[reader], theirs[reader]) for reader in ours.keys() & theirs.keys())
-        return self._times[pair]
-
     def readers(self, exposure: Exposure, anchor: int | None = None) -> int:
         """How many of those who remain had opened its article by then, and the anchor as well."""
-        return bisect_right(self.opening_times(exposure.article_id, anchor), exposure.time.timestamp())
+        return self.audiences.size(exposure.article_id, exposure.time, anchor)
 
     def erased_had_opened(self, exposure: Exposure) -> bool:
         return any(each.article == exposure.article_id for history in self._counted_in(exposure) for each in history)
@@ -92,23 +77,25 @@ class Recount:
         return [self._at(exposure, each.history) for each in counted]
 
     def _at(self, exposure: Exposure, history: History) -> History:
-        moment = exposure.time.timestamp()
-        return [opening for opening in history if moment - self._span <= opening.time <= moment]
+        moment, window = exposure.time.timestamp(), self.audiences.window_seconds
+        return [opening for opening in history if moment - window <= opening.time <= moment]
 
     def _was_counted(self, history: History, exposure: Exposure, reason: StoredReason) -> bool:
-        article, path = exposure.article_id, reason["path"]
+        """Whether the reason's path led through the reader who has this history."""
+        article, path, anchor = exposure.article_id, reason["path"], reason.get("article")
         visits = {opening.visit for opening in history if opening.article == article}
-        whole = [opening.article for opening in history] if visits else []
-        same_visit = [opening.article for opening in history if opening.visit in visits]
-        if not visits or path == "popular":
-            return bool(visits)
+        if not visits:
+            return False
+        if path == "popular":
+            return True
+        through_reader = "U" in path  # the others go through the visit in which the article was opened
+        theirs = [opening.article for opening in history if through_reader or opening.visit in visits]
         if path == "next":
-            return reason.get("article") in [earlier for earlier, later in pairwise(same_visit) if later == article]
+            return (anchor, article) in pairwise(theirs)
         if path in ("AUA", "ASA"):
-            return reason.get("article") in (whole if path == "AUA" else same_visit)
-        by_reader = path.startswith("U")
-        ours = self._features_of(self._read_by_viewer(exposure, latest_visit=not by_reader), path)
-        return not ours.isdisjoint(self._features_of(whole if by_reader else same_visit, path))
+            return anchor in theirs
+        viewers = self._read_by_viewer(exposure, latest_visit=not through_reader)
+        return not self._features_of(viewers, path).isdisjoint(self._features_of(theirs, path))
 
     def _read_by_viewer(self, exposure: Exposure, *, latest_visit: bool = False) -> list[int]:
         own = self._at(exposure, self._viewers.get(exposure.participant_id, ()))
@@ -123,19 +110,6 @@ class Recount:
 def _compares_readers(exposure: Exposure) -> bool:
     paths = (reason["path"] for reason in exposure.evidence)
     return "collaborative" in exposure.available or not NEIGHBOUR_PATHS.isdisjoint(paths)
-
-
-def _first_openings(cohort: Cohort, articles: Collection[int]) -> dict[int, dict[Hashable, float]]:
-    """By article and reader."""
-    first: dict[int, dict[Hashable, float]] = {article: {} for article in articles}
-    earlier = cohort.background.filter(article__in=articles).order_by("-time")
-    for article, participant, name, time in earlier.values_list("article", "participant", "reader", "time"):
-        first[article][participant, name] = time.timestamp()
-    if cohort.protocol.evidence.learn_from == "everyone":
-        clicks = cohort.clicks.filter(article__in=articles, chosen_only=False)
-        for article, participant, time in clicks.values_list("article", "participant", "time"):
-            first[article][participant, ""] = time.timestamp()
-    return first
 
 
 def _histories(cohort: Cohort, participants: Collection[int]) -> dict[int, list[Opening]]:

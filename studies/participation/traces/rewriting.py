@@ -1,16 +1,17 @@
 """One card or trial, with the erased readers taken out.
 
 A count of readers that the remaining clicks cannot account for would tell that an erased person opened the article.
-So it is lowered, and a reason with no reader left goes. No mark is left, which would tell as much. Scores stay as they
-were, since a lowered one would stand out of order.
+So it is lowered, and a reason with no reader left goes. No mark is left, which would tell as much. A score stays as it
+was, since a lowered one would stand out of order, unless it is the count itself and would contradict it.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
-from recommender.explanations.base import READER_PATHS
+from recommender.explanations.base import READER_PATHS, STEERING_PATHS
 from recommender.fill import FRESH_FOR
 from studies.models import Cohort, Exposure
 from studies.participation.cards.decks import stored_deck
@@ -19,8 +20,8 @@ from studies.participation.cards.exposures import Stored, quoted, word_reasons
 from studies.participation.cards.stories import Story, headlines, stories_of
 from studies.participation.cards.wording import Wording
 from studies.participation.traces.recounting import Erased, History, Recount
-from studies.participation.traces.withholding import BLIND_TO_READERS, withhold_article
-from studies.protocol.steps import PairedRating, RatingTask
+from studies.participation.traces.withholding import BLIND_TO_READERS, CARD_STYLES, withhold_article
+from studies.protocol.steps import PairedRating
 from studies.protocol.steps.tasks import paths_of
 
 RANKING_BY_READERS = (
@@ -44,8 +45,11 @@ def rewrite(exposures: Sequence[Exposure], recount: Recount) -> None:
     articles = (article for each in exposures for article in (each.article_id, *quoted(each.evidence)))
     stories = stories_of(cohort, articles)
     quotable = headlines(stories.values())
+    # A series can show one article twice side by side, where either card would name what the other has lost.
+    story_on_page = attrgetter("participant_id", "draw", "style", "article_id")
+    lost = {story_on_page(exposure) for exposure in exposures if gives_its_article_away(exposure, recount)}
     for exposure in exposures:
-        if gives_its_article_away(exposure, recount):
+        if story_on_page(exposure) in lost:
             withhold_article(exposure, cohort)
             continue
         before = exposure.evidence
@@ -56,68 +60,94 @@ def rewrite(exposures: Sequence[Exposure], recount: Recount) -> None:
 
 def gives_its_article_away(exposure: Exposure, recount: Recount) -> bool:
     """Whether it is a card or a rating trial that no lower count can mend."""
-    after = list(_supported(exposure, recount))
-    if not exposure.style:
-        return _rested_on_them_alone(exposure, after, recount)
-    step = recount.cohort.protocol.step(exposure.step)
-    if not isinstance(step, RatingTask):
-        return False
+    if exposure.style in CARD_STYLES:
+        return _rested_on_them_alone(exposure, recount)
+    step, after = recount.cohort.protocol.step(exposure.step), list(_supported(exposure, recount))
     if len(after) < len(exposure.evidence):
         return True
     if isinstance(step, PairedRating):  # each of whose articles has evidence in every style
         needs_readers = any(READER_PATHS.intersection(paths) for paths in paths_of(step).values())
-        return needs_readers and not recount.readers(exposure)
+        return needs_readers and recount.readers(exposure) < recount.cohort.protocol.evidence.min_readers
     # A style's rating is adjusted for the count that was seen, and is not about the article.
     return after != exposure.evidence and bool(exposure.pk) and exposure.ratings.exists()
 
 
-def _rested_on_them_alone(card: Exposure, after: Stored, recount: Recount) -> bool:
+def _rested_on_them_alone(card: Exposure, recount: Recount) -> bool:
     if not card.pk or card.ranker in BLIND_TO_READERS:
         return False
+    is_ranked = bool(card.score)  # filler has no score
+    # A reason that only falls below `min_readers` leaves a card like any other that has too few.
+    lost = [reason for reason in card.evidence if reason["count"] and not recount.left(card, reason)]
     if recount.readers(card):
-        return bool(card.score and card.evidence) and not after
-    if after != card.evidence:
+        return is_ranked and bool(lost) and lost == _without_steering(card.evidence)
+    if lost:
         return True
     has_other_cause = bool(card.evidence) and card.ranker not in RANKING_BY_READERS
-    return bool(card.score) and not has_other_cause and recount.erased_had_opened(card)
+    return is_ranked and not has_other_cause and recount.erased_had_opened(card)
 
 
 def _supported(exposure: Exposure, recount: Recount) -> Iterator[dict[str, Any]]:
-    min_readers = recount.cohort.protocol.evidence.min_readers
+    """Its reasons as they would have been recorded with the remaining readers."""
     for reason in exposure.evidence:
-        left = recount.left(exposure, reason)
+        left, contribution = recount.left(exposure, reason), reason["contribution"]
+        # A share of a score is recorded however few readers are behind it, so that a bar adds up.
+        fewest = 1 if exposure.score and contribution else recount.cohort.protocol.evidence.min_readers
         if left == reason["count"]:
             yield reason
-        elif left >= (1 if reason["contribution"] else min_readers):  # as explainers cite them
-            yield reason | {"count": left}
+        elif left >= fewest:
+            if contribution and _counts_votes(exposure):
+                contribution -= reason["count"] - left
+            yield reason | {"count": left, "contribution": contribution}
+
+
+def _counts_votes(exposure: Exposure) -> bool:
+    """Whether each reader adds a whole vote to its reasons' contributions, which then repeat their counts."""
+    return exposure.style not in CARD_STYLES or exposure.ranker == "item"
 
 
 def _forget(exposure: Exposure, recount: Recount, story: Story) -> None:
-    before, after, remaining = exposure.evidence, list(_supported(exposure, recount)), recount.readers(exposure)
-    if exposure.score and exposure.ranker == "popular":  # whose score is the count itself
+    before, remaining = exposure.evidence, recount.readers(exposure)
+    exposure.evidence = after = list(_supported(exposure, recount))
+    if exposure.score and exposure.ranker == "popular":
         exposure.score = min(exposure.score, remaining)
+    elif exposure.score and _counts_votes(exposure):
+        exposure.score -= _total(before) - _total(after)
+    elif len(after) < len(before) and _total(after):
+        scale = _total(before) / _total(after)  # so that the shares still add up to the score
+        exposure.evidence = [reason | {"contribution": reason["contribution"] * scale} for reason in after]
     if "collaborative" in exposure.available and not recount.has_neighbour(exposure):
         exposure.available = "|".join(kind for kind in exposure.available.split("|") if kind != "collaborative")
-    if len(after) < len(before) and _total(after):
-        scale = _total(before) / _total(after)  # so that the shares still add up to the score
-        after = [reason | {"contribution": reason["contribution"] * scale} for reason in after]
-    if before and not after:
-        # Only an article without a score is ever called filler.
-        min_readers = recount.cohort.protocol.evidence.min_readers
-        after = [] if exposure.score else [_filler(exposure, story, remaining, min_readers)]
+    if len(after) < len(before):
+        _settle_kind(exposure, before, _filler(exposure, story, remaining, recount.cohort))
+
+
+def _settle_kind(exposure: Exposure, before: Stored, filler: dict[str, Any]) -> None:
+    """Now that it has lost a reason, it becomes what its explainer would have made of the rest."""
+    if rest := _without_steering(exposure.evidence):
+        if any(reason["path"] == exposure.available for reason in before):  # it is named after its first reason
+            exposure.available = rest[0]["path"]
+    elif (exposure.ranker, exposure.available) == ("newest", "hybrid"):  # which falls back on the ranker's own reason
+        exposure.evidence = [*exposure.evidence, {"path": "newest", "count": 0, "contribution": 0.0}]
+    else:
         exposure.available = ""
-        if exposure.author != Exposure.Author.RESEARCHER:
-            exposure.kind = after[0]["path"] if after else ""
-    exposure.evidence = after
+        if not exposure.score:  # only an article without a score is ever called filler
+            exposure.evidence = [*exposure.evidence, filler]
+    if exposure.author != Exposure.Author.RESEARCHER:
+        leading = _without_steering(exposure.evidence) or exposure.evidence
+        exposure.kind = exposure.available or (leading[0]["path"] if leading else "")
+
+
+def _without_steering(evidence: Stored) -> Stored:
+    return [reason for reason in evidence if reason["path"] not in STEERING_PATHS]
 
 
 def _total(evidence: Stored) -> float:
     return float(sum(reason["contribution"] for reason in evidence))
 
 
-def _filler(exposure: Exposure, story: Story, readers: int, min_readers: int) -> dict[str, Any]:
+def _filler(exposure: Exposure, story: Story, readers: int, cohort: Cohort) -> dict[str, Any]:
     """What the card would have said, had its article only filled the list."""
-    if readers >= min_readers:
+    if readers >= cohort.protocol.evidence.min_readers:
         return {"path": "popular", "count": readers, "contribution": 0.0}
     age = (exposure.time - story.published).total_seconds() if isinstance(story.published, datetime) else -1
     return {"path": "fresh" if 0 <= age <= FRESH_FOR else "other", "count": 0, "contribution": 0.0}
@@ -143,5 +173,7 @@ def _reword(exposure: Exposure, before: Stored, cohort: Cohort, quotable: dict[i
 def _replaced(text: str, changes: list[tuple[str, str]]) -> str:
     for old, new in changes:
         if old and (found := re.search(rf"(?<!\d){re.escape(old)}", text)):
-            return text[: found.start()] + new + text[found.end() :] if new else ""
+            if not new:
+                return ""  # as on any card, a text with an empty field is left out whole
+            return text[: found.start()] + new + text[found.end() :]
     return text

@@ -4,7 +4,6 @@ One that nobody opened loses its article. An opened card keeps it, because that 
 its explanation. So do several others that had nothing to do with the erasure, or the gaps would list the articles.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
@@ -14,9 +13,11 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from studies.models import Article, Cohort, Exposure
+from studies.participation.traces.audiences import Audiences
 from studies.participation.traces.recounting import Recount
 
 BLIND_TO_READERS = ("", "random", "newest", "keywords")  # a fixed list has no ranker
+CARD_STYLES = ("", "series")  # of a list's cards and a trial series'; any other style is a rating trial's
 DECOYS_EACH = 3  # more would hide the articles better, and cost more of the record
 
 
@@ -35,10 +36,10 @@ def withhold_article(exposure: Exposure, cohort: Cohort) -> None:
         defaults={"title": "Withheld after an erasure", "state": Article.State.RETRACTED},
     )
     exposure.article_id, exposure.article_version = stand_in.pk, 1
-    if not exposure.style:
+    if exposure.style in CARD_STYLES:
         withhold_explanation(exposure)
         return
-    # A trial's rating is adjusted for the counts that were seen.
+    # A rating trial is adjusted for the counts that were seen.
     exposure.text = exposure.badge = exposure.byline = ""
     exposure.evidence = [{name: each[name] for name in ("path", "count", "contribution")} for each in exposure.evidence]
 
@@ -60,25 +61,27 @@ def with_decoys(opened: Collection[Exposure], recount: Recount, since: datetime)
     ranked = Exposure.objects.filter(participant__cohort=recount.cohort, style="", time__gte=since)
     ranked = ranked.exclude(ranker__in=BLIND_TO_READERS)
     stretches = {Stretch(card.article_id, recount.readers(card)) for card in opened}
-    candidates = _opened_stretches(ranked, recount)
+    candidates = _opened_stretches(ranked, recount.cohort, recount.audiences)
     for readers, count in Counter(stretch.readers for stretch in stretches).items():
         free = (each for each in candidates if each not in stretches)
-        stretches.update(sorted(free, key=lambda each: abs(each.readers - readers))[: count * DECOYS_EACH])
+        most_alike_first = sorted(free, key=lambda each: abs(each.readers - readers))
+        stretches.update(most_alike_first[: count * DECOYS_EACH])
     cards = ranked.filter(article__in={each.article for each in stretches}).values_list("pk", "article", "time")
-    withheld = {card for card, article, time in cards if _stretch(article, time, recount) in stretches}
+    withheld = {card for card, article, time in cards if _stretch(article, time, recount.audiences) in stretches}
     own = {card.pk for card in opened}
     return [*sorted(withheld - own), *sorted(own)]
 
 
-def _opened_stretches(cards: QuerySet[Exposure], recount: Recount) -> list[Stretch]:
+def _opened_stretches(cards: QuerySet[Exposure], cohort: Cohort, audiences: Audiences) -> list[Stretch]:
     """Those in which one of the cards was opened, shuffled, with ranked articles ahead of filler."""
-    opened = cards.filter(click__cohort=recount.cohort).exclude(kind=Exposure.WITHHELD)
+    opened = cards.filter(click__cohort=cohort).exclude(kind=Exposure.WITHHELD)
     rows = list(opened.values_list("article", "time", "score"))
-    recount.load_articles({article for article, _, _ in rows})
-    is_filler = {_stretch(article, time, recount): not score for article, time, score in rows}
-    # Not seeded, since the export holds the seed.
-    return sorted(SystemRandom().sample(list(is_filler), len(is_filler)), key=is_filler.__getitem__)
+    audiences.load({article for article, _, _ in rows})
+    is_filler = {_stretch(article, time, audiences): not score for article, time, score in rows}
+    stretches = list(is_filler)
+    SystemRandom().shuffle(stretches)  # not seeded, since the export holds the seed
+    return sorted(stretches, key=lambda stretch: is_filler[stretch])
 
 
-def _stretch(article: int, time: datetime, recount: Recount) -> Stretch:
-    return Stretch(article, bisect_right(recount.opening_times(article), time.timestamp()))
+def _stretch(article: int, time: datetime, audiences: Audiences) -> Stretch:
+    return Stretch(article, audiences.size(article, time))

@@ -7,7 +7,7 @@ import pytest
 from recommender import ReasonKind
 from studies.exports.snapshot import snapshot_of
 from studies.exports.study_data import study_data
-from studies.models import Exposure, Rating
+from studies.models import Article, Exposure, Rating
 from studies.models.lists import ControlUse, Fallback
 from studies.models.progress import Trial
 from studies.participation.erasure import erase
@@ -129,6 +129,31 @@ def test_a_paired_trial_of_an_article_that_only_the_erased_person_read_is_skippe
     trial.refresh_from_db()
     assert trial.article.title == "Withheld after an erasure"
     assert (rater.get().step, Rating.objects.count()) == ("debrief", 0)
+
+
+@pytest.mark.parametrize(("min_readers", "left"), [(1, [(1, 1.0)]), (2, [])])
+def test_a_paired_trials_votes_fall_with_its_count_which_never_goes_below_min_readers(min_readers, left):
+    styles = {"styles": ["user"], "trials_per_style": 1, "hold_back": 0}
+    task = {"kind": "paired-rating", "name": "pairs", "actual_question": "Good?", **styles, **SCALE}
+    cohort_with(TWO_STORIES, task, condition={"ranker": "newest"}, evidence={"min_readers": min_readers})
+    leaver, _, rater = joined().read().read(5), joined().read().read(5), joined().read().read(9)
+    trials = rater.participant.exposures.exclude(style="").exclude(article__key=Article.STAND_IN)
+    assert trials.get().evidence[0]["contribution"] == 2
+    erase(leaver.participant)
+    assert [(each["count"], each["contribution"]) for trial in trials.all() for each in trial.evidence] == left
+
+
+def test_a_series_card_that_rested_on_the_erased_person_keeps_its_answer_and_names_their_article_nowhere():
+    item = {"name": "good", "kind": "single", "text": "Good?", "options": ["No", "Yes"]}
+    series = {"kind": "trial-series", "name": "series", "source": "cards", "trials": 1, "items": [item]}
+    cohort = cohort_with(reading(ends_by="articles", amount=1), series, condition={"ranker": "popular"})
+    leaver, stayer = joined().read(), joined().read(5).answer()
+    article = leaver.participant.clicks.get().article_id
+    assert stayer.participant.trials.get().stimulus == str(article)
+    erase(leaver.participant)
+    tables = frames(cohort)
+    assert article not in set(tables["exposures"]["article"]) and len(tables["trial_answers"]) == 1
+    assert str(article) not in {*tables["trials"]["stimulus"], *tables["trial_answers"]["stimulus"]}
 
 
 def test_a_series_copy_of_a_card_is_reworded_and_the_erased_persons_own_rows_go():

@@ -44,7 +44,7 @@ def test_a_large_graph_serves_on_until_one_without_the_erased_is_ready(cohort, m
     assert opened.isdisjoint(newcomer.cards)  # which would stand at the top with no reason
     may_finish.set()
     graphs._holder(cohort).coming.result()
-    assert len(stayer.read().cards) == 10
+    assert len(stayer.get().read().cards) == 10
     assert clicks_in_graph() == 2
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from itertools import pairwise
+from random import Random
 
 import pytest
 from django.utils import timezone
@@ -11,7 +12,7 @@ from studies.lifecycle import preflight
 from studies.models import Article, Exposure, PendingErasure
 from studies.newsroom import arrival
 from studies.participation.erasure import erase
-from studies.participation.traces import clearing, withholding
+from studies.participation.traces import clearing, storing, withholding
 from studies.participation.traces.clearing import clear_traces
 from tests.support.exports import frames
 from tests.support.studies import cohort_with, make_study, reading
@@ -65,6 +66,70 @@ def test_a_withheld_card_leaves_a_list_and_still_opens_from_a_page_that_shows_it
     assert link not in bystander.get().links and len(bystander.cards) == 10
     bystander.get(link)
     assert bystander.participant.clicks.get().article_id == card.article_id
+
+
+def test_a_click_from_a_page_drawn_before_the_card_lost_its_article_counts_but_is_no_evidence():
+    cohort = cohort_with(reading(), condition=POPULAR)
+    leaver, stayers = joined().read(), [joined(), joined()]
+    erase(leaver.participant)
+    assert all("taken down" in stayer.open(1).text for stayer in stayers)
+    assert list(cohort.clicks.values_list("exposure__slot", "chosen_only")) == [(1, True)] * 2
+
+
+def test_a_viewers_cursor_forgets_the_article_that_their_card_has_lost():
+    cohort_with(reading(task="choose", ends_by="articles", amount=3), condition=POPULAR)
+    leaver, stayer = joined(), joined()
+    card = stayer.participant.exposures.get(slot=1)
+    stayer.open(2)
+    with storing.saving([card.pk]) as [stored]:
+        withholding.withhold_article(stored, leaver.participant.cohort)
+    state = stayer.participant.step_state
+    assert {*state["passed"], *state.get("met", ())} == set(
+        stayer.participant.exposures.filter(draw=1, slot__gt=1).values_list("article", flat=True)
+    )
+
+
+def test_readers_who_have_left_the_window_do_not_stand_in_for_the_erased_person(clock):
+    cohort_with(reading(amount=9), condition=POPULAR, evidence={"window_hours": 1})
+    early = joined()
+    article = early.cards[0]
+    read(early, clock, 1)
+    clock.shift(7200)
+    leaver, other = joined(), joined()
+    for visitor in (leaver, other):
+        read(visitor, clock, visitor.cards.index(article) + 1)
+    viewer = joined().participant
+    erase(leaver.participant)
+    assert viewer.exposures.values_list("score", "text").get(slot=1) == (1, "Already read by 1 person.")
+    erase(other.participant)
+    assert viewer.exposures.get(slot=1).article.key == Article.STAND_IN
+
+
+def test_a_count_that_falls_below_min_readers_leaves_a_card_like_any_other_with_too_few(clock):
+    cohort_with(reading(), condition=POPULAR, evidence={"min_readers": 2})
+    leaver, second = read(joined(), clock, 1), read(joined(), clock, 1)
+    viewer, fields = joined().participant, ("article", "score", "kind", "text", "evidence", "available", "shown")
+    with_one_reader = second.participant.exposures.values(*fields).get(draw=1, slot=1)
+    erase(leaver.participant)
+    assert viewer.exposures.values(*fields).get(slot=1) == with_one_reader
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [{"ranker": "item"}, {"ranker": "rwr"}, {"ranker": "newest", "explainer": "hybrid"}],
+    ids=lambda condition: condition["ranker"],
+)
+def test_an_erasure_leaves_no_sort_of_row_that_the_site_never_writes(condition, clock):
+    cohort_with(reading(), condition=condition | {"after_click": "rerank"})
+    visitors, draw = [joined() for _ in range(4)], Random(1)
+    for visitor in visitors * 3:
+        read(visitor, clock, draw.randint(1, 6))
+    erase(visitors[0].participant)
+    for card in Exposure.objects.exclude(kind=Exposure.WITHHELD):
+        assert card.kind in ("hybrid", card.evidence[0]["path"])
+        if card.score and card.ranker == "item":
+            assert card.score == sum(reason["contribution"] for reason in card.evidence)
+            assert all(each["contribution"] == each["count"] for each in card.evidence if each["path"] == "AUA")
 
 
 @pytest.mark.parametrize("ranker", ["trending", "user"])
@@ -152,7 +217,7 @@ def test_a_failed_import_is_cleared_away_although_an_erasure_added_its_stand_in_
     assert not Article._base_manager.filter(key="new").exists()
 
 
-@pytest.mark.parametrize(("ranker", "warned"), [("popular", True), ("trending", False)])
+@pytest.mark.parametrize(("ranker", "warned"), [("popular", True), ("item", True), ("trending", False)])
 def test_a_ranker_that_counts_classmates_is_warned_of_before_launch(ranker, warned):
     study = make_study("phase-swap", conditions=[{"name": name, "ranker": ranker} for name in ("plain", "explained")])
     assert any("after an erasure" in each.problem for each in preflight.check(study, timezone.now())) == warned
