@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from itertools import pairwise
-from random import Random
 
 import pytest
 from django.utils import timezone
@@ -12,7 +11,7 @@ from studies.lifecycle import preflight
 from studies.models import Article, Exposure, PendingErasure
 from studies.newsroom import arrival
 from studies.participation.erasure import erase
-from studies.participation.traces import clearing, storing, withholding
+from studies.participation.traces import clearing, withholding
 from studies.participation.traces.clearing import clear_traces
 from tests.support.exports import frames
 from tests.support.studies import cohort_with, make_study, reading
@@ -77,16 +76,11 @@ def test_a_click_from_a_page_drawn_before_the_card_lost_its_article_counts_but_i
 
 
 def test_a_viewers_cursor_forgets_the_article_that_their_card_has_lost():
-    cohort_with(reading(task="choose", ends_by="articles", amount=3), condition=POPULAR)
-    leaver, stayer = joined(), joined()
-    card = stayer.participant.exposures.get(slot=1)
-    stayer.open(2)
-    with storing.saving([card.pk]) as [stored]:
-        withholding.withhold_article(stored, leaver.participant.cohort)
-    state = stayer.participant.step_state
-    assert {*state["passed"], *state.get("met", ())} == set(
-        stayer.participant.exposures.filter(draw=1, slot__gt=1).values_list("article", flat=True)
-    )
+    cohort_with(reading("first", ends_by="articles", amount=1), reading(fresh=True), condition=POPULAR)
+    leaver, stayer = joined().read().participant, joined().read(5)
+    article, met = leaver.clicks.get().article_id, stayer.participant.step_state["met"]
+    erase(leaver)
+    assert set(met) - set(stayer.participant.step_state["met"]) == {article}
 
 
 def test_readers_who_have_left_the_window_do_not_stand_in_for_the_erased_person(clock):
@@ -114,22 +108,35 @@ def test_a_count_that_falls_below_min_readers_leaves_a_card_like_any_other_with_
     assert viewer.exposures.values(*fields).get(slot=1) == with_one_reader
 
 
+def test_the_item_rankers_votes_fall_with_the_count_which_they_would_otherwise_contradict(clock):
+    cohort_with(reading(), condition={"ranker": "item", "paths": ["AUA"], "after_click": "rerank"})
+    leaver = read(joined(), clock, 1, 1).participant
+    read(joined(), clock, 1, 1)
+    card = read(joined(), clock, 1).participant.exposures.get(draw=2, slot=1)
+    assert card.score == 2
+    erase(leaver)
+    card.refresh_from_db()
+    assert (card.score, card.evidence[0]["count"], card.evidence[0]["contribution"]) == (1, 1, 1)
+
+
 @pytest.mark.parametrize(
-    "condition",
-    [{"ranker": "item"}, {"ranker": "rwr"}, {"ranker": "newest", "explainer": "hybrid"}],
-    ids=lambda condition: condition["ranker"],
+    ("ranker", "before", "after"),
+    [
+        ("newest", ("hybrid", ["AUA"]), ("hybrid", ["newest"])),
+        ("rwr", ("AUA", ["AUA", "ACA"]), ("ACA", ["ACA"])),
+    ],
 )
-def test_an_erasure_leaves_no_sort_of_row_that_the_site_never_writes(condition, clock):
-    cohort_with(reading(), condition=condition | {"after_click": "rerank"})
-    visitors, draw = [joined() for _ in range(4)], Random(1)
-    for visitor in visitors * 3:
-        read(visitor, clock, draw.randint(1, 6))
-    erase(visitors[0].participant)
-    for card in Exposure.objects.exclude(kind=Exposure.WITHHELD):
-        assert card.kind in ("hybrid", card.evidence[0]["path"])
-        if card.score and card.ranker == "item":
-            assert card.score == sum(reason["contribution"] for reason in card.evidence)
-            assert all(each["contribution"] == each["count"] for each in card.evidence if each["path"] == "AUA")
+def test_a_card_that_loses_its_first_reason_becomes_what_its_explainer_makes_of_the_rest(ranker, before, after, clock):
+    cohort_with(reading(), condition={"ranker": ranker})
+    leaver = read(joined(), clock, 1, 2).participant
+    anchor, article = leaver.clicks.order_by("id").values_list("article", flat=True)
+    other = joined()
+    read(other, clock, other.cards.index(article) + 1)
+    card, (kind, paths) = joined().participant.exposures.filter(slot=1), before
+    evidence = [{"path": path, "count": 1, "contribution": 0.0, "article": anchor, "category": "X"} for path in paths]
+    card.update(article=article, score=1, evidence=evidence, kind=kind, available=kind)
+    erase(leaver)
+    assert (card.get().kind, [reason["path"] for reason in card.get().evidence]) == after
 
 
 @pytest.mark.parametrize("ranker", ["trending", "user"])
