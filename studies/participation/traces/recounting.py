@@ -91,7 +91,7 @@ class Recount:
         through_reader = "U" in path  # the others go through the visit in which the article was opened
         theirs = [opening.article for opening in history if through_reader or opening.visit in visits]
         if path == "next":
-            return (anchor, article) in pairwise(theirs)
+            return any(earlier == anchor and later == article for earlier, later in pairwise(theirs))
         if path in ("AUA", "ASA"):
             return anchor in theirs
         viewers = self._read_by_viewer(exposure, latest_visit=not through_reader)
