@@ -46,7 +46,7 @@ GAZE_TABLES = {
         *("exposure", "recording", "participant", "period", "draw", "part"),
         *("first_fixation_ms", "fixations", "total_ms", "list_ms", "lost_ms"),
     ],
-    "gaze_recordings": ["recording", "method"],
+    "gaze_recordings": ["recording", "method", "place_error"],
 }
 CITATIONS = ["exposure", "evidence"]
 TRIAL = ["participant", "step", "trial", "stimulus", "exposure"]

@@ -15,7 +15,7 @@ from studies.analysis.factorial.rating_tasks import task_findings_of
 from studies.analysis.favourites import Favourites, favourites_of
 from studies.analysis.flow import Flow, flow_of
 from studies.analysis.matrices import Numbers
-from studies.analysis.measures import clocks_column, pace_measure, primary_measure, secondary_measures, style_columns
+from studies.analysis.measures import lining_up_checks, pace_measure, primary_measure, secondary_measures, style_columns
 from studies.analysis.measures.styles import RATING_TASKS, Quantity
 from studies.analysis.outcomes import Checks, Comparer, Outcome, PopUps, popups_of, staying_in
 from studies.analysis.paired import Paired, paired_of
@@ -49,7 +49,7 @@ class Tracking:
     """Of the participants who have gaze in an analysed phase."""
 
     participants: int
-    clocks_not_checked: int
+    not_checked: dict[str, int]  # by the subject of the check, such as “clocks”
 
 
 @dataclass(frozen=True)
@@ -138,10 +138,11 @@ def _explored(data: StudyData, attempt: Attempt) -> Exploration:
 
 
 def _tracking(protocol: Protocol, table: pd.DataFrame) -> Tracking | None:
-    if (column := clocks_column(protocol)) not in table:
+    subjects = {check.column: check.subject for check in lining_up_checks(protocol)}
+    if not set(subjects) <= set(table.columns):
         return None
-    checked = table.groupby("participant")[column].min().dropna()
-    return Tracking(len(checked), int((checked == 0).sum()))
+    checked = table.groupby("participant")[list(subjects)].min().dropna()
+    return Tracking(len(checked), {subject: int((checked[column] == 0).sum()) for column, subject in subjects.items()})
 
 
 def _by_style(data: StudyData, table: pd.DataFrame, step: str, quantity: Quantity) -> dict[str, Numbers]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from studies.analysis.measures.asked import Asked, asked_measures
 from studies.analysis.measures.base import Measure as Measure
-from studies.analysis.measures.gaze import ClocksChecked, gaze_measures
+from studies.analysis.measures.gaze import LinedUp, gaze_measures
 from studies.analysis.measures.reading import reading_measures
 from studies.analysis.measures.styles import OfStyle, Quantity, style_measures
 from studies.protocol import Protocol
@@ -78,9 +78,9 @@ def is_under_a_clock(protocol: Protocol) -> bool:
     return any(phase.ends_by in SHORT_CLOCKS for phase in protocol.phases)
 
 
-def clocks_column(protocol: Protocol) -> str:
-    """The one that says whether the eye tracker's clock was checked in a phase."""
-    return next(each.column for each in catalogue(protocol) if isinstance(each, ClocksChecked))
+def lining_up_checks(protocol: Protocol) -> list[LinedUp]:
+    """The measures that say whether an eye tracker's clock and screen were checked in a phase."""
+    return [each for each in catalogue(protocol) if isinstance(each, LinedUp)]
 
 
 def style_columns(protocol: Protocol, step: str, quantity: Quantity) -> dict[str, str]:

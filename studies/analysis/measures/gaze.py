@@ -1,7 +1,8 @@
 """The measures of where people looked. Someone without a recording has no value."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from studies.analysis.contrasts import conditions_of
 from studies.analysis.measures.base import PERCENTAGE_POINTS, PHASE_KEY, Measure, Obstacle, Words
@@ -116,15 +117,19 @@ class Lost(OfGaze):
         return cards.astype({"period": int, "lost_ms": float, "list_ms": float})
 
 
-class ClocksChecked(Measure):
-    """Not an outcome, but the caveat that goes with every gaze outcome of the phase."""
+@dataclass(frozen=True, kw_only=True)
+class LinedUp(Measure):
+    """Not an outcome, but a caveat that goes with every gaze outcome of the phase: whether clicks checked something."""
+
+    subject: str  # what they check, in the plural
+    shown_by: str  # the column of the recordings that tells
+    passes: "Callable[[pd.Series[Any]], pd.Series[bool]]"  # takes that column
+    otherwise: str  # what follows if they did not
 
     def values(self, data: "StudyData", phases: "pd.DataFrame") -> "pd.Series[float]":
         recordings, looks = data.gaze_recordings, data.gaze.dropna(subset="period").astype({"period": int})
-        by_clicks = recordings.loc[recordings["method"] == "clicks", "recording"]
-        return (
-            looks.assign(checked=looks["recording"].isin(by_clicks)).groupby(PHASE_KEY)["checked"].all().astype(float)
-        )
+        checked = recordings.loc[self.passes(recordings[self.shown_by]), "recording"]
+        return looks.assign(checked=looks["recording"].isin(checked)).groupby(PHASE_KEY)["checked"].all().astype(float)
 
     def periods(self, protocol: Protocol) -> list[int]:
         return _recorded_periods(protocol)
@@ -137,7 +142,7 @@ def _recorded_periods(protocol: Protocol) -> list[int]:
     return [period for period, phase in enumerate(protocol.phases, 1) if phase.record_areas]
 
 
-CLOCKS_CHECKED = ClocksChecked(
+CLOCKS_CHECKED = LinedUp(
     name="gaze-clocks-checked",
     label="Tracker’s clock checked",
     unit="on a scale from 0 to 1",
@@ -145,7 +150,27 @@ CLOCKS_CHECKED = ClocksChecked(
     "0 if one rests on the time that its file states",
     words=Words("checked clocks", "The share of checked clocks was"),
     routine=False,
+    subject="clocks",
+    shown_by="method",
+    passes=lambda methods: methods == "clicks",
+    otherwise="With no mouse clicks in common with the browser, the time that a file states was trusted. If it is "
+    "wrong, fixations were counted on the wrong cards.",
 )
+SCREENS_CHECKED = LinedUp(
+    name="gaze-screens-checked",
+    label="Tracker’s screen checked",
+    unit="on a scale from 0 to 1",
+    definition="1 if the places of mouse clicks lined up all of a participant’s recordings of a phase with the "
+    "browser’s window, and 0 if one rests on the browser’s word for the window’s place and zoom",
+    words=Words("checked screens", "The share of checked screens was"),
+    routine=False,
+    subject="screens",
+    shown_by="place_error",
+    passes=lambda place_errors: place_errors.notna(),
+    otherwise="With no places of mouse clicks to compare, the browser’s word for the window’s place and zoom was "
+    "trusted. If it is wrong, fixations were counted on the wrong cards or parts of cards.",
+)
+LINING_UP = (CLOCKS_CHECKED, SCREENS_CHECKED)
 FOUND = Found(
     name="explanation-found",
     label="Found the explanation",
@@ -168,7 +193,7 @@ LOST = Lost(
 
 def gaze_measures(protocol: Protocol) -> list[Measure]:
     limit = protocol.analysis.first_fixation_limit
-    measures = [FOUND, *(measure for part in PARTS for measure in _of_part(part, limit)), LOST, CLOCKS_CHECKED]
+    measures = [FOUND, *(measure for part in PARTS for measure in _of_part(part, limit)), LOST, *LINING_UP]
     return list(map(_also_by_card, measures)) if protocol.card_factors else measures
 
 

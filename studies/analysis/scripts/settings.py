@@ -15,7 +15,7 @@ from studies.analysis.factorial.questions import (
 from studies.analysis.factorial.variables import option_labels
 from studies.analysis.measures import (
     Measure,
-    clocks_column,
+    lining_up_checks,
     measure_named,
     pace_measure,
     primary_measure,
@@ -67,7 +67,7 @@ def _phases(protocol: Protocol, measure: Measure | None) -> Settings:
         "PACE": pace.column if pace else "",
         "PACE_BASIS": of_amounts,
         "STAYED": stayed.column if stayed else "",
-        "CLOCKS_CHECKED": _clocks(protocol, [measure]),
+        "GAZE_CHECKS": _gaze_checks(protocol, [measure]),
         "CONTROL": next(iter(conditions_of(protocol)), ""),
         "TREATMENTS": [contrast.treatment for contrast in contrasts],
         "METHODS": [contrast.method for contrast in contrasts],
@@ -109,11 +109,11 @@ def _model(protocol: Protocol, recipe: Recipe, moderator: Measure | None) -> Set
         "orders": recipe.orders,
         "terms": [[*term, *(each.column for each in moderators)] for term in dict.fromkeys(terms)],
         "mediators": list(dict.fromkeys(each.column for each in mediators if each)),
-        "clocks_checked": _clocks(protocol, [recipe.measure, *mediators]),
+        "gaze_checks": _gaze_checks(protocol, [recipe.measure, *mediators]),
     }
 
 
-def _clocks(protocol: Protocol, measures: list[Measure | None]) -> str:
-    """The column that says whether the tracker's clock was checked, if any of these measures is of gaze."""
+def _gaze_checks(protocol: Protocol, measures: list[Measure | None]) -> dict[str, str]:
+    """By subject, the columns that say what was checked of a recording, if any of these measures is of gaze."""
     is_of_gaze = any(isinstance(each, OfGaze) and each.periods(protocol) for each in measures)
-    return clocks_column(protocol) if is_of_gaze else ""
+    return {check.subject: check.column for check in lining_up_checks(protocol)} if is_of_gaze else {}

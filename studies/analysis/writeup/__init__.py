@@ -7,11 +7,11 @@ from studies.analysis.flow import UNFINISHED
 from studies.analysis.measures.styles import RATING_TASKS
 from studies.analysis.results import Exploration, MainResult, Results
 from studies.analysis.writeup import experiment, favourites, paired, precision
-from studies.analysis.writeup.clocks import clock_caveat, with_clock_caveat
 from studies.analysis.writeup.document import Document, Figure, Headline, Section
 from studies.analysis.writeup.factorial import sections as factorial
 from studies.analysis.writeup.flow import flow_section
 from studies.analysis.writeup.headline import experiment_headline, sentences, with_pace, with_staying
+from studies.analysis.writeup.lining_up import gaze_caveat, with_gaze_caveat
 from studies.analysis.writeup.methods import methods
 from studies.analysis.writeup.surveys import survey_sections
 from studies.plurals import counted
@@ -40,8 +40,8 @@ def write_up(results: Results) -> Document:
     return Document(
         title=results.protocol.title,
         label=LABELS.get(source.cohort, "" if source.state == "closed" else INTERIM),
-        headline=_with_people(_with_clocks(_headline(results), results), results),
-        sections=[with_clock_caveat(section, results) for section in sections],
+        headline=_with_people(_with_lining_up(_headline(results), results), results),
+        sections=[with_gaze_caveat(section, results) for section in sections],
         methods=methods(results),
     )
 
@@ -100,10 +100,10 @@ def _exploratory(tried: Exploration | None) -> Iterator[Section]:
             )
 
 
-def _with_clocks(headline: Headline, results: Results) -> Headline:
+def _with_lining_up(headline: Headline, results: Results) -> Headline:
     plan = results.protocol.analysis
     quoted = [plan.primary, *(each.outcome for each in plan.hypotheses if each.outcome), *plan.mediators]
-    caveat = clock_caveat(results, quoted)
+    caveat = gaze_caveat(results, quoted)
     return replace(headline, details=[*headline.details, " ".join(caveat)]) if caveat else headline
 
 

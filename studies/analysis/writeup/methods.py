@@ -7,12 +7,12 @@ from studies.analysis.measures import measures_of
 from studies.analysis.outcomes import Outcome
 from studies.analysis.results import Results, Source
 from studies.analysis.writeup import tests_made
-from studies.analysis.writeup.clocks import clock_caveat
 from studies.analysis.writeup.conditions import described, setting
 from studies.analysis.writeup.document import listed, percent, quoted
 from studies.analysis.writeup.factorial import methods as factorial
 from studies.analysis.writeup.fidelity import fidelity
 from studies.analysis.writeup.headline import ORDERS
+from studies.analysis.writeup.lining_up import gaze_caveat
 from studies.analysis.writeup.paired import trial_label
 from studies.analysis.writeup.precision import kind_label
 from studies.analysis.writeup.tests_made import PAST
@@ -44,7 +44,7 @@ def methods(results: Results) -> str:
         parts.append(factorial.methods(results.factorial))
     if len(results.staying) > 1:
         parts.append(tests_made.of_staying(PAST))
-    parts += clock_caveat(results, [measure.name for measure in measures_of(protocol)])
+    parts += gaze_caveat(results, [measure.name for measure in measures_of(protocol)])
     parts.append("Intervals are 95% and tests two-sided at α = 0.05 unless marked otherwise.")
     if results.exploratory:
         parts.append(

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from studies.analysis.contrasts import contrasts_of
 from studies.analysis.factorial.questions import card_recipes, needs_model
-from studies.analysis.measures import Measure, clocks_column, measures_of
+from studies.analysis.measures import Measure, lining_up_checks, measures_of
 from studies.analysis.measures.gaze import OfGaze
 from studies.exports.snapshot import Snapshot
 from studies.exports.tables import schema
-from studies.exports.tables.gaze import UNCHECKED_CLOCKS
 from studies.exports.tables.people import PARTICIPANTS, STEPS
 from studies.exports.tables.questionnaires import questionnaires
 from studies.exports.tables.schema import Column, Table
@@ -90,7 +89,9 @@ def _outcome_columns(protocol: Protocol) -> Iterator[Column]:
 def _caveat(protocol: Protocol, measure: Measure) -> str:
     if not isinstance(measure, OfGaze):
         return ""
-    return f"Where outcomes.{clocks_column(protocol)} is 0, clocks were not checked: {UNCHECKED_CLOCKS}."
+    checks = lining_up_checks(protocol)
+    where = [f"Where outcomes.{each.column} is 0, {each.subject} were not checked." for each in checks]
+    return " ".join([*where, "Fixations may then have been counted on the wrong cards."])
 
 
 OUTCOMES = Table(

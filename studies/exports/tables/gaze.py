@@ -3,6 +3,7 @@
 from django.db.models import F, Value
 from django.db.models.functions import NullIf
 
+from studies.analysis.measures.gaze import LINING_UP, LinedUp
 from studies.exports.tables import schema
 from studies.exports.tables.events import EXPOSURE, PARTS
 from studies.exports.tables.schema import Column, Table
@@ -11,20 +12,22 @@ from studies.models.gaze import Fixation, GazeRecording, Look
 OWNER = "recording__participant_id"
 RECORDING = Column("recording", "integer", "Recording's id", "recording_id", refers_to="gaze_recordings")
 PART_LABELS = {part: part.capitalize() for part in PARTS}
-UNCHECKED_CLOCKS = "the file's stated time was trusted, and if it is wrong, fixations were counted on the wrong cards"
-CLOCKS_CHECKED = Column(
-    "clocks_checked",
-    "boolean",
-    "Whether mouse clicks lined the recording up with the browser",
-    "recording__method",
-    lambda snapshot, methods: methods == GazeRecording.Method.CLICKS.value,
-    note=f"If not, {UNCHECKED_CLOCKS}.",
-)
 TRACKERS = ("Tobii Pro Lab", "Tobii Studio", "Gazepoint", "Table of samples", "Table of fixations")
 
 
 def _number(name: str, label: str, note: str = "") -> Column:
     return Column(name, "number", label, optional=True, note=note)
+
+
+def _checked(check: LinedUp) -> Column:
+    return Column(
+        f"{check.subject}_checked",
+        "boolean",
+        f"Whether mouse clicks lined up the tracker's and the browser's {check.subject}",
+        f"recording__{check.shown_by}",
+        lambda snapshot, shown: check.passes(shown),
+        note=check.otherwise,
+    )
 
 
 RECORDINGS = Table(
@@ -74,7 +77,7 @@ FIXATIONS = Table(
         Column("list_y", "number", "The same with the scrolling added, to match y in the gaze table"),
         Column("exposure", "integer", "The card that it fell on", "exposure_id", optional=True, refers_to="exposures"),
         Column("part", "string", "The foremost part that it fell on; empty beside the cards", values=PART_LABELS),
-        CLOCKS_CHECKED,
+        *map(_checked, LINING_UP),
     ),
     {"step": "step", "group": "recording__participant__group", "time": "browser_time"},
 )
@@ -117,7 +120,7 @@ GAZE = Table(
         _number("y", "Top edge on the list, in CSS pixels, with the scrolling added"),
         _number("width", "Width in CSS pixels"),
         _number("height", "Height in CSS pixels"),
-        CLOCKS_CHECKED,
+        *map(_checked, LINING_UP),
     ),
     {"step": "exposure__step", "group": "recording__participant__group", "time": "exposure__time"},
 )

@@ -14,6 +14,8 @@ import numpy as np
 import pytest
 
 from studies.analysis import analyze
+from studies.analysis.estimates import NO_VARIANCE, TOO_FEW
+from studies.analysis.factorial.cards import LONE_CELL
 from studies.analysis.factorial.findings import findings_in
 from studies.analysis.scripts import scripts_for
 from studies.exports import writing
@@ -187,6 +189,39 @@ def test_the_scripts_name_a_factor_with_one_level_left_and_give_the_rest(
     standing = [each for each in quoted(findings, bootstrap=False) if None not in each.values()]
     assert sum("F" in each for each in standing) >= 3 and missing_from(output, standing) == [], output
     assert all(words in output for words in said) and "the model cannot" not in output, output
+
+
+def test_the_scripts_refuse_a_term_with_more_degrees_of_freedom_than_the_clusters_give(run_script, tmp_path):
+    protocol = factorial_protocol("c card 3, d card 3", outcome="article-rating")
+    outcomes, cards = Draws(protocol, Crowd(4, articles=15, lists=12)).study(np.random.default_rng(2))
+    write_export(tmp_path, protocol, outcomes, cards)
+    output, findings = run_script(), findings_in(protocol, outcomes, cards)
+    assert {test.name: test.reason for test in findings.planned[0].tests if test.p is None} == {"c:d": TOO_FEW}
+    assert "test c:d: too few" in output and output.count("c:d") == 1, output
+    standing = [each for each in quoted(findings, bootstrap=False) if None not in each.values()]
+    assert sum("F" in each for each in standing) >= 2 and missing_from(output, standing) == [], output
+
+
+@pytest.mark.parametrize("lone", ["participant", "article"])
+def test_the_scripts_refuse_a_cell_that_rests_on_one_participant_or_article(run_script, tmp_path, lone):
+    protocol = factorial_protocol("c card 2", outcome="article-rating")
+    outcomes, cards = Draws(protocol, Crowd(30, articles=15, lists=3)).study(np.random.default_rng(2))
+    cards = cards[(cards["c"] == "p") | (cards[lone] == cards[lone].iloc[0])]
+    write_export(tmp_path, protocol, outcomes, cards)
+    assert {test.reason for test in findings_in(protocol, outcomes, cards).planned[0].tests} == {LONE_CELL}
+    output = run_script()
+    assert "a cell rests on one participant or one article" in output and "=" not in output, output
+
+
+@pytest.mark.parametrize("factors", ["a between 2, b between 2", "c card 2"])
+def test_the_scripts_test_nothing_when_everyone_gave_the_same_rating(run_script, tmp_path, factors):
+    protocol = factorial_protocol(factors, outcome="article-rating" if "card" in factors else "scale")
+    outcomes, cards = Draws(protocol, Crowd(30, articles=15)).study(np.random.default_rng(2))
+    outcomes, cards = outcomes.assign(y=3.0), None if cards is None else cards.assign(article_rating=3.0)
+    write_export(tmp_path, protocol, outcomes, cards)
+    assert {test.reason for test in findings_in(protocol, outcomes, cards).planned[0].tests} == {NO_VARIANCE}
+    output = run_script()
+    assert "the outcome does not vary" in output and "=" not in output, output
 
 
 def test_the_scripts_read_levels_that_a_spreadsheet_would_take_for_formulas(run_script, collection, tmp_path):
