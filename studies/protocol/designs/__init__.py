@@ -54,11 +54,11 @@ def title_of(design: str) -> str:
 
 @cache
 def _read(design: str) -> dict[str, Any]:
-    folder = files(__name__)
-    if design in DESIGNS:
-        return read_yaml(folder.joinpath(f"{design}.yaml").read_bytes())
-    if design not in GALLERY:
+    if design not in DESIGNS | GALLERY:
         raise ProtocolError(f"there is no design “{design}”; choose from {', '.join(DESIGNS | GALLERY)}")
-    data = read_yaml(b"".join(folder.joinpath("gallery", f"{name}.yaml").read_bytes() for name in ("shared", design)))
+    folder = files(__name__)
+    own = (folder if design in DESIGNS else folder / "gallery") / f"{design}.yaml"
+    # As one document, since an anchor does not reach across files.
+    data = read_yaml((folder / "shared.yaml").read_bytes() + own.read_bytes())
     del data["shared"]
     return data

@@ -16,9 +16,7 @@ analysis:
   outcome: time-to-choose
   control: above
 steps:
-  - kind: consent
-    name: consent
-    title: Take part in a study of online news
+  - <<: *consent
     text: |
       We are studying how people choose what to read. You will read a few short news stories, then choose between others. It takes about 10 minutes.
 
@@ -29,44 +27,25 @@ steps:
       **Who sees it.** The research team, under a random code. What you open also shapes other readers' suggestions, where you appear only as part of a count or under a made-up name. Results may be published, but never in a way that identifies you.
 
       **Your choice.** Taking part is voluntary. At any time you can download your data, stop, or have your data erased, under “Your data” at the foot of each page.
-  - kind: interests
-    name: interests
-    title: What do you like to read about?
-    text: Pick a few topics to start from. Your front page will follow what you read.
+  - *interests
   - kind: reading
     name: run-in
     ends_by: articles
     amount: 4
     condition: run-in
     text: Open and read the stories that interest you most.
-  - kind: page
-    name: instructions
-    title: Now choose from each page
-    text: You will see a series of front pages. On each, choose the one story that interests you most. You do not need to read it.
-  - kind: reading
+  - *how-to-choose
+  - &choosing
+    kind: reading
     name: phase-1
     ends_by: articles
     amount: 3
     task: choose
     fresh: true
     record_areas: true
-    text: &task Choose the story that interests you most.
-  - kind: reading
-    name: phase-2
-    ends_by: articles
-    amount: 3
-    task: choose
-    fresh: true
-    record_areas: true
-    text: *task
-  - kind: reading
-    name: phase-3
-    ends_by: articles
-    amount: 3
-    task: choose
-    fresh: true
-    record_areas: true
-    text: *task
+    text: Choose the story that interests you most.
+  - {<<: *choosing, name: phase-2}
+  - {<<: *choosing, name: phase-3}
   - kind: questionnaire
     name: final
     title: Some last questions
@@ -75,13 +54,9 @@ steps:
         kind: single
         text: Where did you prefer to see the reason for a suggestion?
         options: [Above the headline, Beside the picture, In a pop-up, I had no preference, I did not notice any reasons]
-  - kind: debrief
-    name: debrief
-    title: What this study is about
+  - <<: *debrief
     text: |
       We want to know where on the page an explanation is most helpful. The reason for each suggestion stands above the headline, beside the picture or in a pop-up, and we compare how long people take to choose.
 
       Please keep this to yourself if you know others who are still taking part.
-  - kind: finish
-    name: finish
-    title: Thank you for taking part
+  - *finish

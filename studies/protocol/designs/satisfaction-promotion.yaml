@@ -1,4 +1,3 @@
-# The questionnaire items are model-written and are not validated scales.
 title: Satisfaction vs promotion
 # Few topics with many articles each, so that people who keep to their own topics still overlap with others.
 pool: {size: 48, topics: 3}
@@ -7,9 +6,7 @@ conditions:
 analysis:
   outcome: promotion
 steps:
-  - kind: consent
-    name: consent
-    title: Take part in a study of online news
+  - <<: *consent
     text: |
       We are studying how people choose what to read. You will read some short news stories and rate others. It takes about 35 minutes.
 
@@ -18,31 +15,9 @@ steps:
       **Who sees it.** The research team, under a random code. What you open also shapes other readers' suggestions, where you appear only as part of a count or under a made-up name. Results may be published, but never in a way that identifies you.
 
       **Your choice.** Taking part is voluntary. At any time you can download your data, stop, or have your data erased, under “Your data” at the foot of each page.
-  - kind: questionnaire
-    name: habits
-    title: You and the news
-    items:
-      - name: news_frequency
-        kind: single
-        text: How often do you read news online?
-        options: [Less than once a week, Once or twice a week, On most days, Once a day, Several times a day]
-      - name: news_sources
-        kind: multiple
-        text: Where do you usually come across news?
-        options: [News sites or apps, Social media, Search engines, Newsletters or podcasts, "Television, radio or print"]
-        required: false
-  - kind: reading
-    name: seeding
-    ends_by: articles
-    amount: 10
-    condition: seeding
-    text: Open and read the stories that interest you most.
-  - kind: wait
-    name: wait-for-readers
-    title: Waiting for other readers
-    text: The next part needs a few more people to finish reading. This page moves on by itself.
-    ends_by: readers
-    amount: 10
+  - *habits
+  - *seeding
+  - *wait-for-readers
   - kind: page
     name: instructions
     title: Now for some ratings
@@ -53,13 +28,9 @@ steps:
     actual_question: How much did you like this story?
     hold_back: 0.7
     labels: [Not at all, A little, Somewhat, Quite a lot, Very much]
-  - kind: debrief
-    name: debrief
-    title: What this study is about
+  - <<: *debrief
     text: |
       A good explanation helps you foresee whether you will like a story; a merely persuasive one makes it sound better than it is. Each story here is rated twice, once from an explanation alone and once after reading, and we compare the two ratings for several styles of explanation.
 
       Please keep this to yourself if you know others who are still taking part.
-  - kind: finish
-    name: finish
-    title: Thank you for taking part
+  - *finish

@@ -26,10 +26,7 @@ steps:
 
       **Your choice.** Taking part is voluntary. At any time you can download your data, stop, or have your data erased, under “Your data” at the foot of each page.
   - *interests
-  - kind: page
-    name: instructions
-    title: Now choose from each page
-    text: You will see a series of front pages. On each, choose the one story that interests you most. You do not need to read it.
+  - *how-to-choose
   - &choosing
     kind: reading
     name: phase-1

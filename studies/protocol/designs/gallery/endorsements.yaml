@@ -19,10 +19,7 @@ analysis:
   outcome: chosen
 steps:
   - *consent
-  - kind: page
-    name: instructions
-    title: Now choose from each page
-    text: You will see a series of front pages. On each, choose the one story that interests you most. You do not need to read it.
+  - *how-to-choose
   - {kind: reading, name: choosing, task: choose, cards: 4, ends_by: articles, amount: 5, text: Choose the story that interests you most.}
   - <<: *debrief
     text: We want to know whether it matters who recommends a story, and how many do. The recommendations that you saw were invented and given to the stories by chance.
