@@ -1,5 +1,6 @@
 // Polish for forms and waiting pages. Everything works without it.
 const each = (selector, action) => document.querySelectorAll(selector).forEach(action);
+const LONGEST_WATCH = 3600; // seconds; nobody waits longer on one page
 
 document.querySelector("[data-focus]")?.focus();
 
@@ -36,7 +37,7 @@ each("[data-save-on-change]", (form) => {
 // Only while someone is looking, or a forgotten tab could start their next phase.
 each("[data-reload-in]", ({ dataset }) => {
   const due = Date.now() + dataset.reloadIn * 1000;
-  if (dataset.reloadIn > 3600) return;
+  if (dataset.reloadIn > LONGEST_WATCH) return;
   const timer = setInterval(() => {
     if (Date.now() < due || document.hidden) return;
     clearInterval(timer);
@@ -49,7 +50,7 @@ each("[data-check-in]", (status) => {
   const stepOf = (page) => page.querySelector("main").dataset.step;
   const seconds = Number(status.dataset.checkIn);
   let due = Date.now() + seconds * 1000;
-  if (seconds > 3600) return;
+  if (seconds > LONGEST_WATCH) return;
   setInterval(async () => {
     if (Date.now() < due || document.hidden) return;
     due = Date.now() + Math.min(seconds, 10) * 1000;

@@ -4,8 +4,11 @@
   const SEEN_AFTER = 1000;
   const IDLE_AFTER = 60000;
   const HEARTBEAT = 15000;
+  const REPORT_SEEN_AFTER = 3000;
+  const DAY = 24 * 60 * 60 * 1000;
   const MOST_AREAS = 100, MOST_PRESSES = 20; // what fits one beacon
   const TICK = 100;
+  const LONGEST_TICK = 1000; // a longer one means that the computer slept
   const PARTS = { card: "[data-exposure]", explanation: "[data-explanation]", headline: "h2", picture: "img, .tile", badge: "[data-badge]" };
   const recordsAreas = "areas" in page.dataset;
   const cards = [...document.querySelectorAll("[data-exposure]")];
@@ -37,12 +40,12 @@
   let depth = 0, activeMs = 0;
   function watchStory(elapsed) {
     if (!isPresent()) return;
-    activeMs += Math.min(elapsed, 10 * TICK);
+    activeMs += Math.min(elapsed, LONGEST_TICK);
     const { top, height } = story.getBoundingClientRect();
     depth = Math.min(1, Math.max(depth, (innerHeight - top) / height));
   }
 
-  const lastBox = new Map();
+  const lastPlace = new Map();
   const watched = Object.entries(PARTS).flatMap(([part, selector]) =>
     [...page.querySelectorAll(selector)].filter((element) => element.closest("[data-exposure]")).map((element) => [part, element]));
   function watchAreas(gone = false) {
@@ -51,9 +54,10 @@
       const { x, y, width, height, bottom } = element.getBoundingClientRect();
       const hidden = gone || element.closest("details:not([open])") || bottom < 0 || y > innerHeight;
       const box = hidden ? { x: 0, y: 0, width: 0, height: 0 } : { x, y, width, height };
-      const key = [...Object.values(box), ...(hidden ? [] : [screenX, screenY, innerWidth, innerHeight, devicePixelRatio])].join();
-      if (key === (lastBox.get(element) ?? "0,0,0,0")) continue;
-      lastBox.set(element, key);
+      // A part is recorded again whenever it moves on the screen, which it also does with its window.
+      const place = hidden ? null : [x, y, width, height, screenX, screenY, innerWidth, innerHeight, devicePixelRatio].join();
+      if (place === (lastPlace.get(element) ?? null)) continue;
+      lastPlace.set(element, place);
       const border = (outerWidth - innerWidth) / 2;
       areas.push({
         ...box, exposure: idOf(element), part, time,
@@ -63,17 +67,23 @@
     }
   }
 
+  // Returns whether the browser took a beacon.
   function send(present) {
     lastSent = performance.now();
-    const seen = Object.entries(seenAt).map(([id, at]) => [id, Math.min(Math.round(lastSent - at), 864e5)]);
+    const seen = Object.entries(seenAt).map(([id, at]) => [id, Math.min(Math.round(lastSent - at), DAY)]);
     const measured = { present, popups, presses, areas: areas.slice(0, MOST_AREAS), seen: Object.fromEntries(seen) };
+    const hasNews = seen.length || areas.length || presses.length || Object.keys(popups).length;
+    if (!story && !present && !hasNews) return false;
     if (story) {
       measured.reading = { exposure: page.dataset.reading, page: pageLoad, active_ms: Math.round(activeMs), scroll_depth: depth };
-    } else if (!present && !seen.length && !areas.length && !presses.length && !Object.keys(popups).length) return;
+    }
     const csrfmiddlewaretoken = document.querySelector("[name=csrfmiddlewaretoken]").value;
     const body = new URLSearchParams({ csrfmiddlewaretoken, measured: JSON.stringify(measured) });
     if (!navigator.sendBeacon(page.dataset.beacon, body)) return false;
-    [seenAt, popups, presses, areas] = [{}, {}, [], areas.slice(MOST_AREAS)];
+    seenAt = {};
+    popups = {};
+    presses = [];
+    areas = areas.slice(MOST_AREAS);
     return true;
   }
 
@@ -99,13 +109,16 @@
     if (story) watchStory(now - lastTick);
     if (recordsAreas && !document.hidden) watchAreas();
     lastTick = now;
-    const hasNews = Object.keys(seenAt).length && now - lastSent > HEARTBEAT / 5;
-    if (areas.length >= MOST_AREAS || presses.length >= MOST_PRESSES || hasNews || (isPresent() && now - lastSent > HEARTBEAT)) send(isPresent());
+    const isFull = areas.length >= MOST_AREAS || presses.length >= MOST_PRESSES;
+    const hasSeenMore = Object.keys(seenAt).length > 0 && now - lastSent > REPORT_SEEN_AFTER;
+    const isHeartbeatDue = isPresent() && now - lastSent > HEARTBEAT;
+    if (isFull || hasSeenMore || isHeartbeatDue) send(isPresent());
   }, TICK);
 
   function leave() {
     if (recordsAreas) watchAreas(true);
-    while (send(false) && areas.length);
+    let wasSent = send(false);
+    while (wasSent && areas.length) wasSent = send(false);
   }
   document.addEventListener("visibilitychange", () => document.hidden && leave());
   if (recordsAreas) watchAreas(); // the list's appearance, from which the time to a first fixation runs

@@ -107,7 +107,6 @@ def _launch_page(request: HttpRequest, study: Study, invitation_form: Invitation
     context: dict[str, Any] = {
         "protocol": protocol,
         "link": links.entry_link(request, protocol),
-        "design_url": reverse("console:design", args=[study.slug]),
         "loopback": links.is_loopback(request),
         "pilot": pilot,
     }
