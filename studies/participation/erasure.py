@@ -17,7 +17,7 @@ def announce_departures(cohort: int, participants: Collection[int]) -> None:
     """Call first in the transaction that deletes them. Workers rebuild the graphs that hold their clicks."""
     borrowers = BackgroundClick.objects.filter(participant__in=participants).values("cohort")
     cohorts = Cohort.objects.filter(Q(pk=cohort) | Q(pk__in=borrowers))
-    cohorts.update(epoch=F("epoch") + 1)
+    cohorts.update(epoch=F("epoch") + len(participants))
     # A list that is being drawn at this moment counts them, so its turn must find itself overtaken and start again.
     Participant.objects.filter(cohort__in=cohorts, status=Participant.Status.ACTIVE).update(revision=F("revision") + 1)
 

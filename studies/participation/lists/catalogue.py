@@ -1,6 +1,7 @@
 """A worker's one copy of a collection's articles, which the graphs of all its cohorts share."""
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from itertools import islice
@@ -19,7 +20,7 @@ from studies import models
 from studies.models import Article, Exposure
 from studies.newsroom.markup import text_of
 
-MOST_MASKS, BATCH = 500, 900
+MOST_MASKS, BATCH, TEXTS_AT_ONCE = 500, 900, 200
 # How many articles can be dealt with while readers wait. Each takes under half a second.
 LOADED_AT_ONCE, COMPARED_AT_ONCE, WEIGHED_AT_ONCE = 1_000, 20_000, 40_000
 DESCRIPTION = (
@@ -98,10 +99,13 @@ class Catalogue:
 
     def load_texts(self) -> None:
         """Only plug-ins read them."""
-        for batch in _batches(self._lacking_text):
-            for article, title, body in Article.objects.filter(id__in=batch).values_list("id", "title", "body"):
-                self.articles.texts[self.articles.index[article]] = f"{title}\n{text_of(body)}"
-        self._lacking_text = []
+        while self._lacking_text:
+            with self.lock:  # for a batch at a time, since other studies' readers may need it
+                batch = self._lacking_text[-TEXTS_AT_ONCE:]
+                for article, title, body in Article.objects.filter(id__in=batch).values_list("id", "title", "body"):
+                    self.articles.texts[self.articles.index[article]] = f"{title}\n{text_of(body)}"
+                del self._lacking_text[-TEXTS_AT_ONCE:]
+            time.sleep(0)  # or this thread would take the lock again before any other woke
 
     def mask(self, key: Hashable, make: Callable[[], Mask]) -> Mask:
         """Kept until an article is added or changed."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from recommender import Graph, Query
 from recommender.records import Mask
-from recommender.registry import RANKERS
+from recommender.registry import EXPLAINERS, RANKERS
 from studies.models import Click, Cohort, Participant
 from studies.models.prepared import Columns
 from studies.participation.lists.catalogue import Catalogue
@@ -55,12 +55,15 @@ class CohortGraph:
         """What erased readers had opened, while this graph serves on until its successor is built."""
         self.set_aside: set[int] = set()
         """Those of their articles that few others have read, which are not ranked meanwhile."""
-        self._sequence, self._additions = 0, cohort.additions
+        self._sequence, self._additions, self._edits = 0, cohort.additions, cohort.epoch - cohort.erasures
         self._load_background(cohort)
         self._load_clicks(cohort)
 
     def start_engines(self) -> None:
         """Ahead of the first list, since a ranker that learns has to go through every click."""
+        conditions = self.protocol.all_card_conditions
+        if any(each.explainer not in EXPLAINERS or set(each.rankers) - RANKERS.keys() for each in conditions):
+            self.catalogue.load_texts()
         for condition in self.protocol.conditions:
             if condition.ranker in RANKERS and not condition.is_fixed:
                 self.engines.engine(Method(condition.ranker, condition.paths, condition.options))
@@ -78,16 +81,19 @@ class CohortGraph:
         """Serves on after an edit or an erasure, and notes whose clicks it should no longer hold."""
         self.epoch, known = cohort.epoch, self._readers | self._lenders
         present = {participant for participant, _ in SEEDS.with_ids(known)}
-        histories: dict[str, list[Opening]] = {known[participant]: [] for participant in known.keys() - present}
-        readers = Counter[int]()
-        for click in self.graph.clicks() if histories else ():
-            article = self.graph.articles.ids[click.article]
-            if click.user in histories:
-                histories[click.user].append(Opening(article, click.session, click.time))
-            else:
-                readers[article] += 1
-        self.erased = list(histories.values())
-        self.set_aside = {each.article for history in self.erased for each in history if readers[each.article] < FEW}
+        log, articles = self.graph.log, self.graph.articles
+        nodes = (log.readers.number.get(known[participant], 0) for participant in known.keys() - present)
+        histories = [list(map(log.click, log.readers.clicks[node])) for node in nodes]
+        self.erased = [
+            [Opening(articles.ids[each.article], each.session, each.time) for each in own] for own in histories
+        ]
+        gone = Counter(article for own in histories for article in {click.article for click in own})
+        self.set_aside = {articles.ids[each] for each in gone if log.readers.degree[each] - gone[each] < FEW}
+
+    def has_missed_edits(self, cohort: Cohort) -> bool:
+        """False if only erasures have raised the epoch since it was last asked."""
+        seen, self._edits = self._edits, cohort.epoch - cohort.erasures
+        return self._edits != seen
 
     def opened(self, participant: Participant) -> frozenset[int]:
         """The articles that they have opened or chosen."""

@@ -127,9 +127,11 @@ def _current(holder: _Holder, cohort: Cohort) -> CohortGraph:
     if graph is None or connection.in_atomic_block:
         catalogue = catalogue_of(_collection(cohort), cohort.protocol.evidence.similarity)
     else:
-        with (catalogue := graph.catalogue).lock:
-            is_up_to_date = catalogue.load_changes_quickly()
-        if not is_up_to_date or holder.clicks > BUILT_AT_ONCE:
+        catalogue, needs_successor = graph.catalogue, holder.clicks > BUILT_AT_ONCE
+        if graph.has_missed_edits(cohort) or not needs_successor:  # comparing articles would slow a run of erasures
+            with catalogue.lock:
+                needs_successor |= not catalogue.load_changes_quickly()
+        if needs_successor:
             # One that is already on its way is older than this change, and will be replaced in its turn.
             holder.coming = holder.coming or _build_aside(cohort)
             graph.outlive(cohort)

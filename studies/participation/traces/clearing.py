@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from django.db import connection, transaction
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from studies.models import BackgroundClick, Cohort, Exposure, Participant, PendingErasure
 from studies.models.deleting import PAUSE_SECONDS
 from studies.participation.traces.recounting import Erased, Opening, Recount, counted_history
 from studies.participation.traces.rewriting import gives_its_article_away, rewrite
 from studies.participation.traces.storing import saving
-from studies.participation.traces.withholding import with_decoys, withhold_explanation
+from studies.participation.traces.withholding import ACTS, with_decoys, withhold_explanation
 from studies.participation.translating import speaking
 
 CARDS_AT_ONCE = 500
@@ -92,16 +92,16 @@ class _Clearing:
         return cards if self._articles is None else cards.filter(article__in=self._articles)
 
     def run(self) -> None:
-        # Opened cards first, or the unopened ones beside them would have lost their article, unlike a decoy's.
-        self._withhold_opened_cards()
+        # These first, or the other cards beside them would have lost their article, unlike a decoy's.
+        for act in ACTS:
+            self._withhold_explanations(act)
         self._rewrite_the_rest()
         with self._transaction():
             self._cohort.pending_erasures.all().delete()
 
-    def _withhold_opened_cards(self) -> None:
-        opened = self._loaded(self.cards().filter(click__isnull=False))
-        tell_tales = [card for batch in opened for card in self._opened_tell_tales(batch)]
-        for batch in _in_batches(with_decoys(tell_tales, self._recount, self._since)):
+    def _withhold_explanations(self, act: Q) -> None:
+        tell_tales = [card for batch in self._loaded(self.cards().filter(act)) for card in self._tell_tales(batch, act)]
+        for batch in _in_batches(with_decoys(tell_tales, act, self._recount, self._since)):
             with self._transaction(), saving(batch) as cards:
                 for card in cards:
                     withhold_explanation(card)
@@ -109,7 +109,7 @@ class _Clearing:
     def _rewrite_the_rest(self) -> None:
         for batch in self._loaded(self.cards()):
             with self._transaction():
-                if self._opened_tell_tales(batch):
+                if any(self._tell_tales(batch, act) for act in ACTS):
                     raise _Overtaken
                 with saving(batch) as exposures:
                     rewrite(exposures, self._recount)
@@ -122,9 +122,9 @@ class _Clearing:
             self._recount.load(list(Exposure.objects.filter(id__in=batch)))
             yield batch
 
-    def _opened_tell_tales(self, batch: Sequence[int]) -> list[Exposure]:
-        opened = Exposure.objects.filter(id__in=batch, style="", click__isnull=False)
-        return [card for card in opened if gives_its_article_away(card, self._recount)]
+    def _tell_tales(self, batch: Sequence[int], act: Q) -> list[Exposure]:
+        cards = Exposure.objects.filter(act, id__in=batch, style="")
+        return [card for card in cards if gives_its_article_away(card, self._recount)]
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

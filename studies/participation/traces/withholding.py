@@ -2,6 +2,7 @@
 
 One that nobody opened loses its article. An opened card keeps it, because that click is its viewer's data, and loses
 its explanation. So do several others that had nothing to do with the erasure, or the gaps would list the articles.
+Asking for less like a card counts as opening it, since later cards quote its headline.
 """
 
 from collections import Counter
@@ -10,15 +11,16 @@ from datetime import datetime
 from random import SystemRandom
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from studies.models import Article, Cohort, Exposure
+from studies.models import Article, Cohort, ControlUse, Exposure
 from studies.participation.traces.audiences import Audiences
 from studies.participation.traces.recounting import Recount
 
 BLIND_TO_READERS = ("", "random", "newest", "keywords")  # a fixed list has no ranker
 CARD_STYLES = ("", "series")  # of a list's cards and a trial series'; any other style is a rating trial's
 DECOYS_EACH = 3  # more would hide the articles better, and cost more of the record
+ACTS = (Q(click__isnull=False), Q(id__in=ControlUse.objects.values("exposure")))  # opened, and less like this
 
 
 class Stretch(NamedTuple):
@@ -51,31 +53,31 @@ def withhold_explanation(card: Exposure) -> None:
     card.score = card.probability = None
 
 
-def with_decoys(opened: Collection[Exposure], recount: Recount, since: datetime) -> list[int]:
+def with_decoys(tell_tales: Collection[Exposure], act: Q, recount: Recount, since: datetime) -> list[int]:
     """The ids of the cards in their stretches and in those of the decoys, all drawn `since` the erased began reading.
 
-    Their own come last, so that work which is cut short finds them again.
+    A decoy has a card that met with the same `act`. Their own come last, so that work which is cut short finds them
+    again.
     """
-    if not opened:
+    if not tell_tales:
         return []
     ranked = Exposure.objects.filter(participant__cohort=recount.cohort, style="", time__gte=since)
     ranked = ranked.exclude(ranker__in=BLIND_TO_READERS)
-    stretches = {Stretch(card.article_id, recount.readers(card)) for card in opened}
-    candidates = _opened_stretches(ranked, recount.cohort, recount.audiences)
+    stretches = {Stretch(card.article_id, recount.readers(card)) for card in tell_tales}
+    candidates = _shuffled_stretches(ranked.filter(act), recount.audiences)
     for readers, count in Counter(stretch.readers for stretch in stretches).items():
         free = (each for each in candidates if each not in stretches)
         most_alike_first = sorted(free, key=lambda each: abs(each.readers - readers))
         stretches.update(most_alike_first[: count * DECOYS_EACH])
     cards = ranked.filter(article__in={each.article for each in stretches}).values_list("pk", "article", "time")
     withheld = {card for card, article, time in cards if _stretch(article, time, recount.audiences) in stretches}
-    own = {card.pk for card in opened}
+    own = {card.pk for card in tell_tales}
     return [*sorted(withheld - own), *sorted(own)]
 
 
-def _opened_stretches(cards: QuerySet[Exposure], cohort: Cohort, audiences: Audiences) -> list[Stretch]:
-    """Those in which one of the cards was opened, shuffled, with ranked articles ahead of filler."""
-    opened = cards.filter(click__cohort=cohort).exclude(kind=Exposure.WITHHELD)
-    rows = list(opened.values_list("article", "time", "score"))
+def _shuffled_stretches(cards: QuerySet[Exposure], audiences: Audiences) -> list[Stretch]:
+    """Ranked articles come ahead of filler."""
+    rows = list(cards.exclude(kind=Exposure.WITHHELD).values_list("article", "time", "score"))
     audiences.load({article for article, _, _ in rows})
     is_filler = {_stretch(article, time, audiences): not score for article, time, score in rows}
     stretches = list(is_filler)

@@ -41,7 +41,7 @@ def test_a_public_demonstration_does_not_grow(collection):
         assert set(cohort.participants.all()) == {visitor.participant for visitor in visitors[2:]}
         assert Assignment.objects.filter(cohort=cohort).count() == 2 and not Erasure.objects.exists()
         assert Exposure.objects.filter(participant__cohort=cohort).count() == 22
-        assert list(Cohort.objects.order_by("id").values_list("epoch", flat=True)) == [wave, 0]
+        assert list(Cohort.objects.order_by("id").values_list("epoch", flat=True)) == [4 * wave - 2, 0]
     assert visitors[0].get().step == "consent" and visitors[3].read().cards
     assert list(other.participants.order_by("id")) == bystanders
 

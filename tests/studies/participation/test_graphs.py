@@ -133,3 +133,17 @@ def test_hidden_articles_go_at_once_however_many_there_are(cohort, may_finish, m
     articles = sorted(offered(cohort))
     edit_articles(cohort.collection, articles[:hidden], {"state": "hidden"}, "editor", timezone.now())
     assert offered(cohort) == offered_by_successor(cohort, may_finish) == set(articles[hidden:])
+
+
+def test_a_large_graph_compares_its_articles_after_an_edit_and_not_after_an_erasure(cohort, monkeypatch):
+    compared, may_finish = [], threading.Event()
+    monkeypatch.setattr(CohortGraph, "start_engines", lambda graph: may_finish.wait(20))
+    monkeypatch.setattr(Catalogue, "load_changes_quickly", lambda catalogue: compared.append(True) or True)
+    leavers, stayer = [joined().read().participant for _ in range(2)], joined().read()
+    erase(leavers[0])
+    assert stayer.get().cards and not compared
+    edit_articles(cohort.collection, stayer.cards[:1], {"title": "Corrected"}, "editor", timezone.now())
+    erase(leavers[1])
+    assert stayer.get().cards and compared
+    may_finish.set()
+    graphs._holder(cohort).coming.result()

@@ -56,6 +56,21 @@ def test_an_opened_card_that_rested_on_the_erased_person_looks_like_three_others
     assert len(stayer.get().cards) == 10 and check_cards(cohort)[1] == []
 
 
+def test_a_card_of_which_its_viewer_wanted_less_keeps_the_article_that_later_cards_quote(clock):
+    cohort_with(reading(), condition=POPULAR | {"controls": ["less-like"]})
+    leaver = read(joined(), clock, 10).participant
+    stayer = joined()
+    for _ in range(5):
+        clock.shift(1)
+        stayer.submit(less=stayer.participant.step_state["list"][0])
+    disliked = Exposure.objects.filter(id__in=stayer.participant.control_uses.values("exposure")).order_by("id")
+    articles = list(disliked.values_list("article", flat=True))
+    assert articles[0] == leaver.clicks.get().article_id
+    erase(leaver)
+    assert list(disliked.values_list("article", flat=True)) == articles
+    assert disliked.filter(kind="withheld").count() == 1 + withholding.DECOYS_EACH
+
+
 def test_a_withheld_card_leaves_a_list_and_still_opens_from_a_page_that_shows_it():
     cohort, bystander = cohort_with(reading(), condition={"ranker": "trending", "show": "bar"}), joined()
     link, card = bystander.links[0], bystander.participant.exposures.get(slot=1)
