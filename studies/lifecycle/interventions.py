@@ -4,6 +4,7 @@ The log outlives erasure, so it gets their random code and nothing else about th
 their own row, and goes when they do.
 """
 
+import time
 from datetime import datetime
 
 from django.contrib.auth.models import User
@@ -16,6 +17,8 @@ from studies.participation.standing import status_of
 from studies.participation.turn import Turn
 from studies.protocol.steps import Questionnaire
 
+# Seconds. An erasure makes every turn under way start again, so in a large study a run of them must leave gaps.
+BETWEEN_ERASURES = 0.5
 EXCLUDED = "excluded"
 
 
@@ -75,6 +78,8 @@ def erase(participant: Participant, actor: User | None) -> None:
     with transaction.atomic():
         erasure.erase(participant)
         _log(participant, actor, "erased")
+    if participant.cohort.pending_erasures.exists():
+        time.sleep(BETWEEN_ERASURES)
 
 
 def reissue_token(participant: Participant, actor: User | None) -> str:

@@ -8,7 +8,8 @@ from recommender.rankers.simrank import SimRank
 from studies.models import Article, Exposure
 from studies.models.lists import Fallback
 from studies.participation.lists import plug_ins
-from studies.participation.lists.graphs import graph_of
+from studies.participation.lists.catalogue import Catalogue
+from studies.participation.lists.cohort_graph import CohortGraph
 from tests.support.accounts import signed_in
 from tests.support.running import ROOT, text
 from tests.support.studies import cohort_with, reading
@@ -101,7 +102,10 @@ def test_a_ranker_past_its_limit_or_no_longer_installed_gives_a_fallback(monkeyp
 
 
 def test_a_graph_that_is_built_ahead_reads_the_texts_for_a_plug_in_before_any_list():
-    with graph_of(cohort_with(reading(), condition={"ranker": "mentions", "options": {"word": "comet"}})) as graph:
-        assert not any(graph.graph.articles.texts)
-        graph.start_engines()
-        assert all(text.startswith("Headline") for text in graph.graph.articles.texts)
+    cohort = cohort_with(reading(), condition={"ranker": "mentions", "options": {"word": "comet"}})
+    catalogue = Catalogue(cohort.collection, cohort.protocol.evidence.similarity)
+    catalogue.load_all()
+    graph = CohortGraph(cohort, catalogue)
+    assert not any(catalogue.articles.texts)
+    graph.start_engines()
+    assert all(text.startswith("Headline") for text in catalogue.articles.texts)
