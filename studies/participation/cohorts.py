@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
@@ -11,12 +12,14 @@ from django.db import transaction
 from django.db.models import F, Max, QuerySet
 
 from studies.models import Article, BackgroundClick, Click, Cohort, Collection, PoolEntry, Study
-from studies.newsroom.bulk import BulkWrite
+from studies.models.deleting import delete_cohort
+from studies.newsroom.bulk import BulkWrite, write_in_turns
 from studies.newsroom.simulated_log import simulated_log
 from studies.plurals import counted
 from studies.protocol import Protocol, ProtocolError
 
 MAX_BACKGROUND_CLICKS = 100_000  # the latest; every worker replays them when it starts
+ROWS_AT_ONCE = 2_000
 
 
 class EarlierClick(NamedTuple):
@@ -41,7 +44,7 @@ def start_cohort(
 ) -> Cohort:
     """Runs the design as last saved, unless given a variant of it. It makes no preflight checks.
 
-    `with_it` is called in the transaction that stores the cohort, so both happen or neither does.
+    `with_it` is called in the transaction that brings the cohort into use, so both happen or neither does.
     """
     protocol = protocol or study.protocol
     collection = Collection.objects.filter(name=protocol.collection).first()
@@ -49,25 +52,37 @@ def start_cohort(
         raise ProtocolError(f"there is no collection “{protocol.collection}”; import articles into it first")
     pool = pool_ids(protocol, now)
     background = background_clicks(study, protocol, pool)
-    shift = now - background[-1].time if background else timedelta()
-    write = BulkWrite(BackgroundClick, EarlierClick._fields)
-    rows = [write.row(click._asdict() | {"time": click.time + shift}) for click in background]
     last_article = collection.articles.aggregate(last=Max("id"))["last"] or 0
+    # It is filled in many short transactions, and gets its kind in the last. Until then it is an unfinished dry run,
+    # which nobody sees, and which the next whole one clears away.
     with transaction.atomic():
-        cohort = Cohort.objects.create(
-            study=study, collection=collection, kind=kind, started_at=now, note=note, last_article=last_article
+        cohort = study.cohorts.create(
+            collection=collection, kind=Cohort.Kind.SIMULATED, started_at=now, note=note, last_article=last_article
         )
         cohort.versions.create(number=1, design=protocol.as_json(), created_at=now)
-        if protocol.pool.size:
-            in_index_order = [[article] for article in sorted(pool)]  # quicker, and the lock is held
-            BulkWrite(PoolEntry, ["article_id"]).insert(in_index_order, cohort_id=cohort.pk)
-        write.insert(rows, cohort_id=cohort.pk)
-        if lender := lender_of(study, protocol):
-            use = f"{counted(len(background), 'click')} as the background of “{study.slug}” ({kind})"
-            lender.log(actor, "lent clicks", use)
-        if with_it:
-            with_it(cohort)
+    try:
+        _fill(cohort, sorted(pool) if protocol.pool.size else [], background)
+        with transaction.atomic():
+            if not Cohort.objects.filter(pk=cohort.pk, state=Cohort.State.OPEN).update(kind=kind):
+                raise ProtocolError("a dry run of this study ended at the same moment; try again")
+            cohort.kind = kind
+            if lender := lender_of(study, protocol):
+                use = f"{counted(len(background), 'click')} as the background of “{study.slug}” ({kind})"
+                lender.log(actor, "lent clicks", use)
+            if with_it:
+                with_it(cohort)
+    except Exception:
+        delete_cohort(cohort)
+        raise
     return cohort
+
+
+def _fill(cohort: Cohort, pool: list[int], background: list[EarlierClick]) -> None:
+    entries, clicks = BulkWrite(PoolEntry, ["article_id"]), BulkWrite(BackgroundClick, EarlierClick._fields)
+    shift = cohort.started_at - background[-1].time if background else timedelta()
+    shifted = [clicks.row(click._asdict() | {"time": click.time + shift}) for click in background]
+    for write, rows in ((entries, [[article] for article in pool]), (clicks, shifted)):
+        write_in_turns(rows, partial(write.insert, cohort_id=cohort.pk), transaction.atomic, ROWS_AT_ONCE)
 
 
 def offered_articles(protocol: Protocol, now: datetime) -> QuerySet[Article]:

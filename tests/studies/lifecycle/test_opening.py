@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 from django.db import OperationalError
 from django.utils.timezone import now
@@ -5,6 +7,7 @@ from django.utils.timezone import now
 from studies.lifecycle.drafting import EditConflict, save_design
 from studies.lifecycle.opening import NotReady, open_study, start_pilot, start_preview
 from studies.models import BackgroundClick, Cohort, Participant, Study
+from studies.participation import cohorts
 from studies.protocol import ProtocolError, validate
 from tests.support.studies import SIMULATED, make_study
 from tests.support.visitor import joined
@@ -96,3 +99,21 @@ def test_a_start_that_fails_at_its_last_write_changes_nothing(collection, monkey
         start(study, None, now())
     assert (list(Cohort.objects.values()), BackgroundClick.objects.count()) == before
     assert start(study, None, now()).background.exists()
+
+
+@pytest.mark.parametrize("is_being_cleared_away", [False, True])
+def test_a_study_is_not_open_until_its_background_is_whole(collection, monkeypatch, client, is_being_cleared_away):
+    study, fill, meanwhile = make_study(evidence=SIMULATED), cohorts._fill, []
+
+    def fill_and_look(cohort, *rows):
+        fill(cohort, *rows)
+        meanwhile.append((client.get("/s/study/").status_code, study.reported_cohorts()))
+        if is_being_cleared_away:
+            Cohort.objects.update(state="paused")
+
+    monkeypatch.setattr(cohorts, "_fill", fill_and_look)
+    with pytest.raises(ProtocolError, match="try again") if is_being_cleared_away else nullcontext():
+        open_study(study, None, now())
+    assert meanwhile == [(404, [])]
+    assert [cohort.kind for cohort in study.cohorts.all()] == ([] if is_being_cleared_away else ["real"])
+    assert BackgroundClick.objects.exists() != is_being_cleared_away
