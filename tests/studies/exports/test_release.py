@@ -133,7 +133,8 @@ def test_a_release_gives_the_same_results(collection, exported, design):
     simulate(Study.objects.create(slug="swap", design=protocol.as_json()), 12, seed=1, effect=0.5)
     folders = [exported("--simulated", *options, slug="swap") for options in ((), ("--public",))]
     whole, release = (subprocess.check_output([sys.executable, each / "headline.py"], text=True) for each in folders)
-    assert "estimate=" in whole and release == whole
+    noise = re.compile(r"=-?(0|[\d.]+e-1[3-9])(?=\s)")  # a release has other codes, so sums go in another order
+    assert "estimate=" in whole and noise.sub("=0", release) == noise.sub("=0", whole)
     whole, release = (analyze(read_export(each)) for each in folders)
     assert figures(release) == figures(whole)
 
