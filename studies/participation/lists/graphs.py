@@ -51,6 +51,9 @@ class _Holder:
         graph = self.graph
         return graph.graph.log.end - graph.graph.log.head if graph else 0
 
+    def wait_for_coming(self) -> None:
+        wait(filter(None, [self.coming]))
+
 
 _holders: OrderedDict[str, _Holder] = OrderedDict()
 _lock = threading.Lock()
@@ -77,21 +80,44 @@ def prepare(cohort: Cohort) -> None:
 def keep_prepared(caught_up: threading.Event) -> NoReturn:
     """For a thread of each worker: builds the large graphs of open studies, and of those that open later, in turn.
 
+    It also loads their new articles.
     `caught_up` is set once it has been through the studies that were open at its start.
     """
-    latest = 0
+    additions: dict[str, int] = {}
     while True:
         try:
-            for cohort in Cohort.objects.filter(kind="real", state="open", id__gt=latest).order_by("id"):
-                latest = cohort.pk
-                prepare(cohort)
-                wait(filter(None, [_holder(cohort).coming]))
+            _prepare_open_studies(additions)
         except DatabaseError:
             pass  # the pages report it
+        except Exception:
+            logging.getLogger(__name__).exception("A graph could not be caught up ahead of its use")
         finally:
             close_old_connections()
             caught_up.set()
         time.sleep(LOOK_EVERY)
+
+
+def _prepare_open_studies(additions: dict[str, int]) -> None:
+    """`additions` has each cohort's count at the last look."""
+    for cohort in Cohort.objects.filter(kind="real", state="open").order_by("id"):
+        seen, additions[cohort.key] = additions.get(cohort.key), cohort.additions
+        if seen is None:
+            prepare(cohort)
+            _holder(cohort).wait_for_coming()
+        elif seen != cohort.additions and (holder := _holders.get(cohort.key)):
+            _load_additions(holder, cohort)
+
+
+def _load_additions(holder: _Holder, cohort: Cohort) -> None:
+    """Or the first list after a large import would lack it, however much later its reader came."""
+    holder.wait_for_coming()
+    with holder.lock:
+        if holder.graph or (holder.coming and holder.coming.done()):
+            with graph_of(cohort):
+                pass
+        else:
+            _start_if_slow(holder, cohort)
+    holder.wait_for_coming()
 
 
 @contextmanager

@@ -118,6 +118,15 @@ def test_readers_go_on_while_a_large_import_is_loaded_and_a_take_down_does_not_w
     assert offered_by_successor(cohort, may_finish) == {*earlier, *new}
 
 
+def test_a_large_import_is_loaded_before_the_next_reader_comes(cohort, may_finish):
+    earlier, additions = offered(cohort), {}
+    may_finish.set()
+    graphs._prepare_open_studies(additions)
+    new = add_articles(cohort.collection, 5)
+    graphs._prepare_open_studies(additions)
+    assert offered(cohort) == {*earlier, *new}
+
+
 def test_a_new_article_that_another_worker_has_shown_is_known_before_the_rest_of_its_import(cohort, may_finish):
     reader, earlier = joined(), offered(cohort)
     shown, *_ = add_articles(cohort.collection, 5)
