@@ -42,7 +42,7 @@ def a_short_job(scale: float) -> Rows:
 def deleting_a_draft(scale: float) -> Rows:
     exposures = int(200_000 * scale)
     dry_run = fill("draft", exposures=exposures, participants=exposures // 100)
-    Cohort.objects.filter(pk=dry_run.pk).update(kind=Cohort.Kind.SIMULATED)
+    Cohort.objects.filter(pk=dry_run.pk).update(kind=Cohort.Kind.SIMULATED, note="A large dry run.")
     with one_worker() as server:
         delete = partial(Researcher(server).submit, "/console/studies/draft/design/delete/")
         yield f"a draft with a dry run of {exposures:,} exposures is deleted", during(delete, server)

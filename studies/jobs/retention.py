@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 
 from studies import erasure_log
 from studies.models import Assignment, Cohort, Erasure, Job, Participant, ProtocolVersion, Study
+from studies.models.deleting import delete_cohort
 from studies.models.participant import SpentId
 from studies.participation.erasure import announce_departures
 from studies.participation.traces.clearing import clear_traces
@@ -18,6 +19,7 @@ from studies.plurals import counted
 
 PREVIEW_LIFE = timedelta(days=7)
 JOB_LIFE = timedelta(days=30)
+LONGEST_START = timedelta(minutes=10)  # filling a cohort takes seconds
 MOST_PRUNED = 200  # in one transaction, which participants wait for
 
 
@@ -72,8 +74,12 @@ def _prune(cohort: int, keep: int) -> bool:
 def delete_leftovers(now: datetime) -> None:
     idle_since = now - PREVIEW_LIFE
     previews = Cohort.objects.filter(kind=Cohort.Kind.PREVIEW, started_at__lt=idle_since)
+    # A start that was cut off still has its temporary kind, and lacks the note that every dry run has.
+    cut_off = Cohort.objects.filter(kind=Cohort.Kind.SIMULATED, note="", started_at__lt=now - LONGEST_START)
+    cut_off = cut_off.exclude(state=Cohort.State.CLOSED)
+    for cohort in (*previews.exclude(participants__last_seen_at__gte=idle_since), *cut_off):
+        delete_cohort(cohort)
     for rows in (
-        previews.exclude(participants__last_seen_at__gte=idle_since),
         Job.objects.filter(finished_at__lt=now - JOB_LIFE),
         Session.objects.filter(expire_date__lt=now),
         AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME),

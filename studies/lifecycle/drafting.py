@@ -52,8 +52,11 @@ def save_design(study: Study, protocol: Protocol, revision: int, actor: User | N
 
 def delete_draft(study: Study) -> None:
     """Takes its previews, pilots and dry runs with it."""
-    rehearsals = list(study.cohorts.exclude(kind=Cohort.Kind.REAL))
-    _refuse_deleting(study)
+    with transaction.atomic():
+        # One that is still being filled would otherwise become the real cohort while it is deleted.
+        study.cohorts.filter(kind=Cohort.Kind.SIMULATED).update(state=Cohort.State.PAUSED)
+        _refuse_deleting(study)
+        rehearsals = list(study.cohorts.exclude(kind=Cohort.Kind.REAL))
     for cohort in rehearsals:
         delete_cohort(cohort)  # a little at a time, so that no other study's readers wait
     with transaction.atomic():

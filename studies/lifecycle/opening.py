@@ -53,7 +53,10 @@ def start_pilot(study: Study, actor: User | None, now: datetime) -> Cohort:
         raise NotReady(faults)
 
     def record(pilot: Cohort) -> None:
-        older = study.cohorts.filter(kind=Cohort.Kind.PILOT, pk__lt=pilot.pk).exclude(state=Cohort.State.CLOSED)
+        # Of two that are started at once, the later one can be ready first.
+        Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        pilots = study.cohorts.filter(kind=Cohort.Kind.PILOT)
+        older = pilots.filter(pk__lt=pilots.latest("pk").pk).exclude(state=Cohort.State.CLOSED)
         older.update(state=Cohort.State.CLOSED, closed_at=now)
         study.log(actor, "started a pilot")
 

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, Max, QuerySet
 
 from studies.models import Article, BackgroundClick, Click, Cohort, Collection, PoolEntry, Study
@@ -20,6 +20,7 @@ from studies.protocol import Protocol, ProtocolError
 
 MAX_BACKGROUND_CLICKS = 100_000  # the latest; every worker replays them when it starts
 ROWS_AT_ONCE = 2_000
+OVERTAKEN = "a dry run of this study ended, or the draft was deleted, at the same moment; try again"
 
 
 class EarlierClick(NamedTuple):
@@ -54,7 +55,7 @@ def start_cohort(
     background = background_clicks(study, protocol, pool)
     last_article = collection.articles.aggregate(last=Max("id"))["last"] or 0
     # It is filled in many short transactions, and gets its kind in the last. Until then it is an unfinished dry run,
-    # which nobody sees, and which the next whole one clears away.
+    # which nobody sees. If the server is killed meanwhile, the job runner clears it away.
     with transaction.atomic():
         cohort = study.cohorts.create(
             collection=collection, kind=Cohort.Kind.SIMULATED, started_at=now, note=note, last_article=last_article
@@ -64,7 +65,7 @@ def start_cohort(
         _fill(cohort, sorted(pool) if protocol.pool.size else [], background)
         with transaction.atomic():
             if not Cohort.objects.filter(pk=cohort.pk, state=Cohort.State.OPEN).update(kind=kind):
-                raise ProtocolError("a dry run of this study ended at the same moment; try again")
+                raise ProtocolError(OVERTAKEN)
             cohort.kind = kind
             if lender := lender_of(study, protocol):
                 use = f"{counted(len(background), 'click')} as the background of “{study.slug}” ({kind})"
@@ -81,8 +82,15 @@ def _fill(cohort: Cohort, pool: list[int], background: list[EarlierClick]) -> No
     entries, clicks = BulkWrite(PoolEntry, ["article_id"]), BulkWrite(BackgroundClick, EarlierClick._fields)
     shift = cohort.started_at - background[-1].time if background else timedelta()
     shifted = [clicks.row(click._asdict() | {"time": click.time + shift}) for click in background]
-    for write, rows in ((entries, [[article] for article in pool]), (clicks, shifted)):
-        write_in_turns(rows, partial(write.insert, cohort_id=cohort.pk), transaction.atomic, ROWS_AT_ONCE)
+    try:
+        for write, rows in ((entries, [[article] for article in pool]), (clicks, shifted)):
+            write_in_turns(rows, partial(write.insert, cohort_id=cohort.pk), transaction.atomic, ROWS_AT_ONCE)
+    except IntegrityError:
+        if not Cohort.objects.filter(pk=cohort.pk).exists():
+            raise ProtocolError(OVERTAKEN) from None
+        raise ProtocolError(
+            "someone in its background was erased, or one of its articles deleted, at the same moment; try again"
+        ) from None
 
 
 def offered_articles(protocol: Protocol, now: datetime) -> QuerySet[Article]:

@@ -67,7 +67,10 @@ def open_study(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             opening.open_study(study, researcher(request), timezone.now())
         except ProtocolError as error:
-            messages.error(request, f"The study was not opened:\n{error}")
+            if study.state == "draft":
+                messages.error(request, f"The study was not opened:\n{error}")
+            else:  # someone else pressed Open at the same moment
+                messages.info(request, "This study has been opened already.")
         else:
             messages.success(request, "The study is open.")
     return redirect("console:launch", slug)

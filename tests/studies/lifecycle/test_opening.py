@@ -1,15 +1,19 @@
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from datetime import timedelta
 
 import pytest
 from django.db import OperationalError
 from django.utils.timezone import now
 
-from studies.lifecycle.drafting import EditConflict, save_design
+from studies.jobs.retention import delete_leftovers
+from studies.lifecycle import drafting
+from studies.lifecycle.drafting import EditConflict, delete_draft, save_design
 from studies.lifecycle.opening import NotReady, open_study, start_pilot, start_preview
 from studies.models import BackgroundClick, Cohort, Participant, Study
 from studies.participation import cohorts
+from studies.participation.erasure import erase
 from studies.protocol import ProtocolError, validate
-from tests.support.studies import SIMULATED, make_study
+from tests.support.studies import SIMULATED, cohort_with, make_study, reading
 from tests.support.visitor import joined
 
 
@@ -117,3 +121,78 @@ def test_a_study_is_not_open_until_its_background_is_whole(collection, monkeypat
     assert meanwhile == [(404, [])]
     assert [cohort.kind for cohort in study.cohorts.all()] == ([] if is_being_cleared_away else ["real"])
     assert BackgroundClick.objects.exists() != is_being_cleared_away
+
+
+def before_the_next_fill(monkeypatch, action):
+    fill = cohorts._fill
+
+    def act_and_fill(*arguments):
+        monkeypatch.setattr(cohorts, "_fill", fill)
+        action()
+        fill(*arguments)
+
+    monkeypatch.setattr(cohorts, "_fill", act_and_fill)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_erasure_in_the_background_while_a_study_opens_is_named_as_the_cause(collection, monkeypatch):
+    cohort_with(reading())
+    leaver, stayer = joined().read().participant, joined().read().participant
+    study = make_study(slug="next", evidence={"background": "study", "study": "study"})
+    before_the_next_fill(monkeypatch, lambda: erase(leaver))
+    with pytest.raises(ProtocolError, match="someone in its background was erased"):
+        open_study(study, None, now())
+    assert not study.cohorts.exists()
+    assert open_study(study, None, now()).background.get().participant == stayer
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_draft_that_is_deleted_while_it_opens_is_not_said_to_have_opened(collection, monkeypatch):
+    study = make_study(evidence=SIMULATED)
+    before_the_next_fill(monkeypatch, lambda: delete_draft(Study.objects.get()))
+    with pytest.raises(ProtocolError, match="the draft was deleted"):
+        open_study(study, None, now())
+
+
+def test_a_draft_does_not_open_once_its_deletion_has_begun(collection, monkeypatch):
+    def begin_deleting():
+        with suppress(ZeroDivisionError):
+            delete_draft(study)
+
+    study = make_study(evidence=SIMULATED)
+    monkeypatch.setattr(drafting, "delete_cohort", lambda cohort: 1 / 0)
+    before_the_next_fill(monkeypatch, begin_deleting)
+    with pytest.raises(ProtocolError, match="the draft was deleted"):
+        open_study(study, None, now())
+    assert study.state == "draft"
+
+
+def test_of_two_pilots_started_at_once_only_the_one_whose_link_is_shown_stays_open(collection, monkeypatch):
+    study = make_study()
+    before_the_next_fill(monkeypatch, lambda: start_pilot(study, None, now()))
+    start_pilot(study, None, now())
+    assert Cohort.objects.get(state="open") == study.cohort("pilot")
+
+
+def test_an_opening_that_was_killed_is_cleared_away_and_a_dry_run_under_way_is_not(collection, monkeypatch):
+    def kill():
+        raise SystemExit
+
+    study = make_study(evidence=SIMULATED)
+    dry_run = cohorts.start_cohort(study, "simulated", now(), "This dry run has not finished.")
+    before_the_next_fill(monkeypatch, kill)
+    with pytest.raises(SystemExit):
+        open_study(study, None, now())
+    delete_leftovers(now())
+    assert Cohort.objects.count() == 2
+    delete_leftovers(now() + timedelta(minutes=11))
+    assert Cohort.objects.get() == dry_run
+
+
+def test_the_second_of_two_who_press_open_at_once_is_told_that_it_is_open(owner, collection, monkeypatch, client):
+    study = make_study(owner=owner)
+    client.force_login(owner)
+    before_the_next_fill(monkeypatch, lambda: open_study(study, None, now()))
+    page = client.post("/console/studies/study/launch/open/", {"revision": study.revision}, follow=True).text
+    assert "This study has been opened already." in page and "not opened" not in page
+    assert study.cohorts.get().kind == "real"
