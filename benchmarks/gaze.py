@@ -1,13 +1,9 @@
-"""Imports an hour of eye tracking at 300 Hz, in Tobii Pro Lab's form with 99 columns and as unlabelled samples.
-
-python -m benchmarks.gaze
-"""
+"""A session of eye tracking at 300 Hz for the other benchmarks, in Tobii Pro Lab's form or as unlabelled samples."""
 
 import random
 from dataclasses import replace
 from functools import partial
 
-from benchmarks import harness
 from studies.models import Participant
 from tests.support.gaze import sit
 from tests.support.studies import cohort_with, reading
@@ -24,18 +20,3 @@ def tracked_session(lists: int) -> tuple[Participant, Scan]:
     draw, starts = random.Random(1), range(int(scan.start), int(scan.end) - 300, 300)
     fixations = [Fixed(start, 260, draw.randrange(150, 1000), draw.randrange(120, 700)) for start in starts]
     return participant, replace(scan, fixations=fixations, hertz=HERTZ)
-
-
-def main() -> None:
-    harness.parser(__doc__).parse_args()
-    harness.create_database(*harness.DEMO_ARTICLES)
-    participant, scan = tracked_session(LISTS_AN_HOUR)
-    print(f"{(scan.end - scan.start) / 60_000:.0f} minutes, {len(scan.fixations):,} fixations, {LISTS_AN_HOUR} lists")
-    for name, write in FORMATS.items():
-        file = write(harness.HOME / "gaze.txt", scan)
-        cost = harness.time_command("import_gaze", "study", file, "--participant", participant.code)
-        print(f"{name} ({file.stat().st_size / 1e6:.0f} MB): {cost}")
-
-
-if __name__ == "__main__":
-    main()
