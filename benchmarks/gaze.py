@@ -10,7 +10,7 @@ from tests.support.studies import cohort_with, reading
 from tests.support.trackers import Fixed, Scan, plain_samples, pro_lab
 
 HERTZ, LISTS_AN_HOUR, SECONDS_A_LIST = 300, 100, 34
-FORMATS = {"Tobii Pro Lab": partial(pro_lab, filler=81), "samples, by I-VT": plain_samples}
+WRITERS = {"samples.txt": plain_samples, "pro-lab.txt": partial(pro_lab, filler=81)}  # 99 columns, as a real one has
 
 
 def tracked_session(lists: int) -> tuple[Participant, Scan]:

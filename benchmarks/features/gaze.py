@@ -4,11 +4,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from benchmarks.features.sweep import FILES, Sweep
-from benchmarks.gaze import LISTS_AN_HOUR, tracked_session
+from benchmarks.gaze import LISTS_AN_HOUR, WRITERS, tracked_session
 from benchmarks.harness import DEMO_ARTICLES
 from studies.lifecycle.steering import close
 from studies.newsroom.importing.articles import import_file
-from tests.support.trackers import plain_samples, pro_lab
+from studies.newsroom.options import MAX_FILE_BYTES
 
 BASE = "/console/studies/study/"
 
@@ -20,10 +20,14 @@ def gaze(sweep: Sweep) -> None:
     participant, scan = tracked_session(LISTS_AN_HOUR * sweep.scale // 10)
     close(participant.cohort, None, timezone.now())
     person = f"{BASE}gaze/participants/{participant.code}/"
-    for name, write in {"samples.txt": plain_samples, "pro-lab.txt": pro_lab}.items():
+    for name, write in WRITERS.items():
         file = write(FILES / name, scan)
-        sweep.command(f"import_gaze study {name} --participant {participant.code}", f"import_gaze {name}")
-        sweep.post(f"upload {name}", person, {"file": SimpleUploadedFile(name, file.read_bytes())})
+        sweep.command(
+            f"import_gaze study {name} --participant {participant.code}",
+            f"import_gaze {name}, {file.stat().st_size / 1e6:.0f} MB",
+        )
+        if file.stat().st_size <= MAX_FILE_BYTES:
+            sweep.post(f"upload {name}", person, {"file": SimpleUploadedFile(name, file.read_bytes())})
     sweep.page("their scan paths", person)
     sweep.pages(BASE, "gaze/ gaze/heat-map/")
     sweep.command("export_study study --out study.zip")
