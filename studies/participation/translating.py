@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from django.utils import translation as django_translation
@@ -27,7 +27,7 @@ class Words:
     def gettext(self, message: str) -> str:
         if self.uploaded and (text := self.uploaded.site.get(with_braces(message))):
             return _in_the_syntax_of(message, text)
-        return _built_in(self.language, message)
+        return _catalogue(self.language).gettext(message)
 
     def of_collection(self, text: str) -> str:
         return self.uploaded.collection.get(text, text) if self.uploaded else text
@@ -36,7 +36,7 @@ class Words:
         forms = self.uploaded.plurals.get(with_braces(plural), {}) if self.uploaded else None
         if forms and (text := forms.get(plural_form(self.language, count))):
             return _in_the_syntax_of(plural, text)
-        return _built_in_plural(self.language, singular, plural, count)
+        return _catalogue(self.language).ngettext(singular, plural, count)
 
 
 _spoken: ContextVar[Words | None] = ContextVar("words", default=None)
@@ -107,21 +107,11 @@ def _in_the_syntax_of(message: str, text: str) -> str:
     return SITE_PLACEHOLDER.sub(r"%(\1)s", text.replace("%", "%%")) if "%(" in message else text
 
 
-@lru_cache(maxsize=4096)
-def _built_in(language: str, message: str) -> str:
-    return _catalogue(_built_in_language(language)).gettext(message)
-
-
-@lru_cache(maxsize=4096)
-def _built_in_plural(language: str, singular: str, plural: str, count: int) -> str:
-    return _catalogue(_built_in_language(language)).ngettext(singular, plural, count)
-
-
 def _built_in_language(language: str) -> str:
     base = base_of(language)
     return base if base in BUILT_IN else "en"
 
 
-@cache
+@lru_cache(maxsize=256)
 def _catalogue(language: str) -> catalogues.NullTranslations:
-    return catalogues.translation("django", LOCALE, [language], fallback=True)
+    return catalogues.translation("django", LOCALE, [_built_in_language(language)], fallback=True)
