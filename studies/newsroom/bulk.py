@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
-from studies.models.deleting import PAUSE_SECONDS, WORK_SECONDS
+from studies.models.deleting import WORK_SECONDS, let_writers_in
 from studies.models.prepared import for_database
 
 T = TypeVar("T")
@@ -17,9 +17,9 @@ MOST_PARAMETERS = 10_000  # in one statement; SQLite allows 32,766
 KEYS_PER_QUERY = 500
 
 
-def chunks(keys: Sequence[T]) -> Iterator[Sequence[T]]:
+def chunks(keys: Sequence[T], size: int = KEYS_PER_QUERY) -> Iterator[Sequence[T]]:
     """Few enough at a time to be the parameters of one query."""
-    return (keys[start : start + KEYS_PER_QUERY] for start in range(0, len(keys), KEYS_PER_QUERY))
+    return (keys[start : start + size] for start in range(0, len(keys), size))
 
 
 def write_in_turns(
@@ -38,8 +38,8 @@ def write_in_turns(
                 done += at_once
                 if time.monotonic() > deadline:
                     break
-        if done < len(rows) and connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(PAUSE_SECONDS)
+        if done < len(rows):
+            let_writers_in()
     return total
 
 
@@ -68,8 +68,7 @@ class BulkWrite:
         marks = ", ".join(["%s"] * len(self.columns) + [f"{key:d}" for key in keys.values()])
         added, at_once = 0, MOST_PARAMETERS // len(self.columns)
         with connection.cursor() as cursor:
-            for start in range(0, len(rows), at_once):  # narrow rows take four times as long one by one
-                some = rows[start : start + at_once]
+            for some in chunks(rows, at_once):  # narrow rows take four times as long one by one
                 values = ", ".join([f"({marks})"] * len(some))
                 sql = f"INSERT INTO {self.table} ({', '.join(columns)}) VALUES {values} ON CONFLICT DO NOTHING"
                 cursor.execute(sql, list(chain.from_iterable(some)))

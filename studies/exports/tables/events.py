@@ -9,7 +9,7 @@ from studies.models import Area, Click, Exposure, Rating
 from studies.models.events import MouseClick, explanation_was_shown
 
 EXPOSURE = Column("exposure", "integer", "Exposure's id", "exposure_id", refers_to="exposures")
-PARTS = ("card", "explanation", "headline", "picture", "badge")
+PART_LABELS = {part: part.capitalize() for part in ("card", "explanation", "headline", "picture", "badge")}
 AFTER_ERASURE = (
     "An erasure can change it: the erased reader is taken out of the counts, and a reason with none left goes."
 )
@@ -213,7 +213,7 @@ AREAS = Table(
     (
         EXPOSURE,
         *_setting("exposure__"),
-        Column("part", "string", "What the rectangle holds", values={part: part.capitalize() for part in PARTS}),
+        Column("part", "string", "What the rectangle holds", values=PART_LABELS),
         Column("browser_time", "datetime", "From when, by the participant's computer"),
         Column("x", "number", "Left edge in the viewport, in CSS pixels"),
         Column("y", "number", "Top edge in the viewport, in CSS pixels"),

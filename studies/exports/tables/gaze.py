@@ -5,13 +5,12 @@ from django.db.models.functions import NullIf
 
 from studies.analysis.measures.gaze import LINING_UP, LinedUp
 from studies.exports.tables import schema
-from studies.exports.tables.events import EXPOSURE, PARTS
+from studies.exports.tables.events import EXPOSURE, PART_LABELS
 from studies.exports.tables.schema import Column, Table
 from studies.models.gaze import Fixation, GazeRecording, Look
 
 OWNER = "recording__participant_id"
 RECORDING = Column("recording", "integer", "Recording's id", "recording_id", refers_to="gaze_recordings")
-PART_LABELS = {part: part.capitalize() for part in PARTS}
 TRACKERS = ("Tobii Pro Lab", "Tobii Studio", "Gazepoint", "Table of samples", "Table of fixations")
 
 

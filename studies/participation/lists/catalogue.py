@@ -3,8 +3,7 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -18,6 +17,7 @@ from recommender.graph.similarity import Weighting
 from recommender.records import Mask
 from studies import models
 from studies.models import Article, Exposure
+from studies.newsroom.bulk import chunks
 from studies.newsroom.markup import text_of
 
 MOST_MASKS, BATCH, TEXTS_AT_ONCE = 500, 900, 200
@@ -155,7 +155,7 @@ class Catalogue:
         return {row[0]: hash(row) for row in rows.iterator()}
 
     def _load(self, ids: list[int]) -> None:
-        for batch in _batches(ids):
+        for batch in chunks(ids, BATCH):
             articles = Article.objects.filter(id__in=batch).order_by("id")
             # First, so that an edit between the two queries is loaded again.
             fingerprints = self._fingerprints_of(articles)
@@ -196,8 +196,3 @@ def catalogue_of(collection: models.Collection, similarity: Weighting) -> Catalo
             catalogue.load_all()
             _catalogues[key] = catalogue
         return catalogue
-
-
-def _batches(ids: Collection[int]) -> Iterable[list[int]]:
-    remaining = iter(ids)
-    return iter(lambda: list(islice(remaining, BATCH)), [])

@@ -4,16 +4,16 @@ An erasure notes what is to be done in its own transaction, and each batch notes
 next, such as the runner after a crash or an export, carries on from there.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, Max, Q, QuerySet
 
-from studies.models import BackgroundClick, Cohort, Exposure, Participant, PendingErasure
-from studies.models.deleting import PAUSE_SECONDS
+from studies.models import Cohort, Exposure, Participant, PendingErasure
+from studies.models.deleting import let_writers_in
+from studies.newsroom.bulk import chunks
 from studies.participation.traces.recounting import Erased, Opening, Recount, counted_history
 from studies.participation.traces.rewriting import gives_its_article_away, rewrite
 from studies.participation.traces.storing import saving
@@ -28,14 +28,11 @@ class _Overtaken(Exception):
     """Another process has cleared some cards, someone else has been erased, or a card has been opened meanwhile."""
 
 
-def note_traces(participant: Participant) -> list[Cohort]:
-    """Call in the transaction that deletes them. Returns the cohorts whose cards may count them."""
-    borrowers = BackgroundClick.objects.filter(participant=participant).values_list("cohort", flat=True)
-    cohorts = list(Cohort.objects.filter(pk__in={participant.cohort_id, *borrowers}))
+def note_traces(participant: Participant, cohorts: Sequence[Cohort]) -> None:
+    """Call in the transaction that deletes them, with the cohorts whose cards may count them."""
     for cohort in cohorts:
         if history := counted_history(cohort, participant.pk):
             cohort.pending_erasures.create(openings=history, last_exposure=_last_exposure())
-    return cohorts
 
 
 def note_earlier_traces() -> None:
@@ -116,7 +113,7 @@ class _Clearing:
                 self._cohort.pending_erasures.filter(cleared_to__lt=batch[-1]).update(cleared_to=batch[-1])
                 self._progress = self._stored_progress()
 
-    def _loaded(self, cards: QuerySet[Exposure]) -> Iterator[list[int]]:
+    def _loaded(self, cards: QuerySet[Exposure]) -> Iterator[Sequence[int]]:
         """In batches. What the recount needs for each is read first, so outside its transaction."""
         for batch in _in_batches(sorted(cards.values_list("id", flat=True))):
             self._recount.load(list(Exposure.objects.filter(id__in=batch)))
@@ -139,8 +136,8 @@ class _Clearing:
         return dict(self._cohort.pending_erasures.values_list("pk", "cleared_to"))
 
 
-def _in_batches(ids: list[int]) -> Iterator[list[int]]:
-    for start in range(0, len(ids), CARDS_AT_ONCE):
-        if start and connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(PAUSE_SECONDS)
-        yield ids[start : start + CARDS_AT_ONCE]
+def _in_batches(ids: list[int]) -> Iterator[Sequence[int]]:
+    for done, batch in enumerate(chunks(ids, CARDS_AT_ONCE)):
+        if done:
+            let_writers_in()
+        yield batch
