@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import feedparser
 
@@ -26,6 +26,7 @@ JSON_FEED_VERSION = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org'
 PLAIN_IMAGE = re.compile(rb"<image>(\s*(?:<!\[CDATA\[)?[^<]{1,2100})</image>")
 ITEM_END = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>")
 FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF|channel)\s*>")
+PRIVATE = "private-folder-of-the-feed/"  # stands for a folder that no article's link may show
 CUT_OFF = "The feed was cut off before its end, so only its whole items were read."
 
 
@@ -68,7 +69,7 @@ def read_xml_feed(data: bytes, file: str, origin: Origin) -> FeedTable:
         [tag.get("label") or tag.get("term") or "" for tag in entry.get("tags") or feed.get("tags", ())]
         for entry in entries
     ]
-    items = [_xml_item(entry, feed, origin.found or feed.get("link", "")) for entry in entries]
+    items = [_xml_item(entry, feed, _base(origin, feed.get("link", ""))) for entry in entries]
     title = plain(feed.get("title", ""))
     table = feed_table(file, title, _categorised(items, tags), origin.asked or f"{feed.get('link')} {title}")
     if is_cut_off:
@@ -142,9 +143,21 @@ def _pixels(size: str | None) -> int:
     return int(digits[0]) if (digits := re.match(r"\d{1,6}", size or "")) else 0
 
 
+def _base(origin: Origin, home_page: str) -> str:
+    """Where relative links start. A feed's address can hold a key, so its folder counts only with a home page in it."""
+    if not origin.found:
+        return home_page
+    folder = urljoin(origin.found, ".")
+    if f"{home_page}/".startswith(folder):
+        return folder
+    depth = urlsplit(folder).path.count("/") - 1
+    return urljoin(folder, "/") + PRIVATE * depth
+
+
 def _absolute(link: str, base: str) -> str:
     try:
-        return web_address(urljoin(base, link.strip())) if link else ""
+        address = urljoin(base, link.strip()) if link else ""
+        return "" if PRIVATE in address else web_address(address)
     except ValueError:
         return ""
 
@@ -156,7 +169,7 @@ def read_json_feed(text: str, file: str, origin: Origin) -> FeedTable:
         raise TableError(f"{file} is a JSON Feed that is damaged or was cut off: {error}.") from error
     if not isinstance(feed.get("items"), list):
         raise TableError(f"{file} is a JSON Feed without a list of items.")
-    base = origin.found or _first(feed, "home_page_url")
+    base = _base(origin, _first(feed, "home_page_url"))
     records = [item if isinstance(item, dict) else {} for item in feed["items"]]
     tags = [list(map(str, item["tags"])) if isinstance(item.get("tags"), list) else [] for item in records]
     items = [_json_item(item, feed, base) for item in records]

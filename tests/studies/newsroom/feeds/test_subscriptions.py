@@ -100,6 +100,24 @@ def test_no_message_gives_a_feeds_private_path(publisher, clock, answer):
     assert "secret" not in f"{feed.error} {feed.outcome} {Job.objects.get().message} {Article.objects.get().key}"
 
 
+@pytest.mark.parametrize(
+    ("link", "home", "kept"),
+    [
+        ("story.html", "/", ""),
+        ("#story", "/", ""),
+        ("../story.html", "/", "/story.html"),
+        ("/news/story.html", "/", "/news/story.html"),
+        ("story.html", "/folder", "/folder/story.html"),
+        ("#story", "/folder/", "/folder/#story"),
+    ],
+)
+def test_a_relative_link_shows_no_more_of_a_feeds_address_than_its_home_page(publisher, link, home, kept):
+    site = publisher.serve("/", b"").removesuffix("/")
+    feed = rss(item(1, f"<link>{link}</link>"), channel=f"<link>{site}{home}</link>")
+    subscribe(publisher.serve("/folder/secret-key", feed))
+    assert Article.objects.get().url == (kept and site + kept)
+
+
 def test_a_feed_that_is_gone_is_paused_and_flagged(publisher, clock):
     subscribe(publisher.serve("/feed", rss(item(1))))
     publisher.serve("/feed", status=410)
