@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 from selenium import webdriver
+from selenium.common import NoSuchFrameException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
@@ -42,7 +43,10 @@ class Tab:
         self.driver.back()
 
     def until(self, found):
-        return WebDriverWait(self.driver, 20, poll_frequency=0.05).until(lambda _: found())
+        unloading = [NoSuchFrameException]  # WebKit's answer to a question that a page is left in the middle of
+        return WebDriverWait(self.driver, 20, poll_frequency=0.05, ignored_exceptions=unloading).until(
+            lambda _: found()
+        )
 
     def _leaving(self, action):
         page = self.find("html")
